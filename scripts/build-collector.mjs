@@ -1,0 +1,16 @@
+import { chmodSync } from 'node:fs';
+import { build } from 'esbuild';
+
+await build({
+  entryPoints: { turntree: 'collector-processor/cli/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20.19',
+  // CommonJS packages load faster through require() than through the ES module loader.
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+});
+chmodSync('dist/turntree.js', 0o755);

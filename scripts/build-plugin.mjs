@@ -1,0 +1,1 @@
+// Builds the Grafana plugin and the built-in viewer.

@@ -1,0 +1,1 @@
+await Promise.all([import('./build-collector.mjs'), import('./build-plugin.mjs')]);
