@@ -1,0 +1,137 @@
+import type { LogLevel } from '../../schema/api';
+import type { JsonObject } from '../../schema/json';
+import type { Context } from '../../schema/turn';
+import { entry } from '../record/collections';
+import { nanosToMillis, type RecordContent, type TelemetryRecord } from '../record/record';
+import { digest, textRef, type KeepText, type TextRef } from '../record/text';
+import { formatRecord, type KeptRecord } from '../store/record-rows';
+import type { Adapter, Extraction, Fact } from '../vendors/adapter';
+import { contextOf } from '../vendors/context';
+import { adapterFor } from '../vendors/registry';
+
+/** What a batch adds under one key. */
+export interface Change {
+  facts: Fact[];
+  links: Set<string>;
+  texts: Map<TextRef, string>;
+}
+
+/** Records that are masked, keyed and ready to store. */
+export interface Batch {
+  count: number;
+  /** Lines of the `records` table. */
+  rows: Buffer;
+  /** JSON by id. */
+  resources: Map<string, string>;
+  changes: Map<string, Change>;
+  /** When each vendor's latest record arrived. */
+  heard: Map<string, number>;
+  hasUnread: boolean;
+}
+
+export interface Resource {
+  id: string;
+  attributes: JsonObject;
+  context: Partial<Context> | undefined;
+}
+
+const NO_VENDOR = 'other';
+const MAX_KEY_LENGTH = 100;
+const MAX_NAME_LENGTH = 200;
+
+function storedKey(vendor: string, key: string): string {
+  return `${vendor}:${key.length > MAX_KEY_LENGTH || !key.isWellFormed() ? digest(key) : key}`;
+}
+
+function levelOf(severity = 9): LogLevel {
+  return severity >= 17 ? 'error' : severity >= 13 ? 'warn' : severity >= 9 ? 'info' : 'debug';
+}
+
+export class BatchBuilder {
+  private lines = '';
+  private texts: [TextRef, string][] = [];
+  private readonly batch: Omit<Batch, 'rows'> = { count: 0, resources: new Map(), changes: new Map(), heard: new Map(), hasUnread: false };
+
+  /** Takes a resource that is already masked. */
+  resource(attributes: JsonObject, json: string): Resource {
+    const id = digest(json);
+    this.batch.resources.set(id, json);
+    return { id, attributes, context: contextOf(attributes) };
+  }
+
+  /** Adds a record that was stored or queued before. */
+  addKept(kept: KeptRecord, resource: Resource): void {
+    this.add(JSON.parse(kept.content) as RecordContent, kept, resource);
+  }
+
+  /** `content` is masked already, and becomes the record. */
+  add(content: RecordContent, { id, received, content: json }: Omit<KeptRecord, 'resource'>, resource: Resource): void {
+    const record = content as TelemetryRecord;
+    record.id = id;
+    record.resource = resource.attributes;
+    record.time = content.timeNs ? nanosToMillis(content.timeNs) : received;
+    record.end = content.endNs ? nanosToMillis(content.endNs) : undefined;
+
+    const { adapter, extraction, failed } = this.extract(record);
+    const { log, unknown } = extraction;
+    const vendor = adapter?.id ?? NO_VENDOR;
+    const key = storedKey(vendor, extraction.key);
+    const problem = failed ? 'failed' : unknown === undefined ? '' : 'unknown';
+    this.noteChange(vendor, key, extraction, record, resource);
+
+    this.batch.count++;
+    this.batch.hasUnread ||= problem !== '';
+    this.batch.heard.set(vendor, received);
+    this.lines += formatRecord({
+      key,
+      id,
+      vendor,
+      source: record.source,
+      name: (unknown ?? record.name).slice(0, MAX_NAME_LENGTH),
+      time: record.time,
+      received,
+      logScope: log?.scope ?? '',
+      logLevel: log ? (log.level ?? levelOf(record.severity)) : '',
+      noise: log?.noise ?? false,
+      problem,
+      resource: resource.id,
+      content: json,
+    });
+  }
+
+  /** An adapter that throws costs only this record, which is kept for a later rebuild. */
+  private extract(record: TelemetryRecord): { adapter?: Adapter; extraction: Extraction; failed?: true } {
+    let adapter: Adapter | undefined;
+    this.texts = [];
+    try {
+      adapter = adapterFor(record);
+      return { adapter, extraction: adapter?.extract(record, this.keep) ?? { key: record.traceId ?? '' } };
+    } catch {
+      return { adapter, extraction: { key: '' }, failed: true };
+    }
+  }
+
+  private readonly keep: KeepText = (value) => {
+    if (value === undefined || value === null) return undefined;
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    const ref = textRef(text);
+    this.texts.push([ref, text]);
+    return ref;
+  };
+
+  private noteChange(vendor: string, key: string, { fact, links }: Extraction, record: TelemetryRecord, resource: Resource): void {
+    if (fact === undefined && !links?.length) return;
+    const change = entry(this.batch.changes, key, (): Change => ({ facts: [], links: new Set(), texts: new Map() }));
+    for (const link of links ?? []) change.links.add(storedKey(vendor, link));
+    change.links.delete(key);
+    if (fact === undefined) return;
+    const { id, source, time } = record;
+    change.facts.push({ id, key, source, time, untimed: record.timeNs ? undefined : true, context: resource.context, data: fact });
+    for (const [ref, text] of this.texts) change.texts.set(ref, text);
+  }
+
+  finish(): Batch {
+    return { ...this.batch, rows: Buffer.from(this.lines) };
+  }
+}
+

@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../user-error';
+import type { Batch } from './batch';
+import type { Journal } from './journal';
+
+/** A round starts when nothing has arrived for a moment, or when the first record has waited long enough. */
+const QUIET_MS = 10;
+const MAX_WAIT_MS = 200;
+const RETRY_MS = 1000;
+const DRAIN_MS = 10_000;
+
+/** The sender should try again later. */
+export class Overloaded extends Error {}
+
+/** Acknowledges batches once they are in the journal, and hands them on to the store, in order, until it takes them. */
+export class Pipeline {
+  /** Why the last round failed, if it did. */
+  storeError: string | null = null;
+  private draining?: Promise<void>;
+  private lastArrival = 0;
+  private stopAt = Infinity;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly store: (batches: Batch[]) => Promise<void>,
+    private readonly maxQueueBytes: number,
+  ) {
+    this.wake();
+  }
+
+  get pending(): number {
+    return this.journal.count;
+  }
+
+  get queueBytes(): number {
+    return this.journal.bytes;
+  }
+
+  async accept(batch: Batch): Promise<void> {
+    if (!batch.count) return;
+    if (this.stopAt < Infinity) throw new Overloaded('The collector is stopping.');
+    if (this.journal.bytes >= this.maxQueueBytes) {
+      throw new Overloaded(`The queue is full${this.storeError ? `, and the store cannot be written: ${this.storeError}` : '.'}`);
+    }
+    try {
+      await this.journal.append(batch);
+    } catch (cause) {
+      throw new Overloaded(`The data folder cannot be written: ${messageOf(cause)}`, { cause });
+    } finally {
+      this.lastArrival = performance.now();
+      this.wake();
+    }
+  }
+
+  /** Stores what it can in a few seconds. The rest stays in the journal for the next start. */
+  async stop(): Promise<void> {
+    this.stopAt = performance.now() + DRAIN_MS;
+    await this.journal.close();
+    await this.draining;
+  }
+
+  private wake(): void {
+    this.draining ??= this.drain().finally(() => {
+      this.draining = undefined;
+      if (this.journal.count && this.stopAt === Infinity) this.wake();
+    });
+  }
+
+  private async drain(): Promise<void> {
+    while (performance.now() < this.stopAt) {
+      await this.gather();
+      const segment = await this.journal.oldest();
+      if (!segment) return;
+      try {
+        await this.store(await this.journal.read(segment));
+        await this.journal.remove(segment);
+        this.storeError = null;
+      } catch (error) {
+        if (this.storeError === null) console.error(`The store cannot be written; records wait on disk. ${messageOf(error)}`);
+        this.storeError = messageOf(error);
+        if (this.stopAt < Infinity) return;
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /** Each round has a fixed cost, so a burst is better taken as one. */
+  private async gather(): Promise<void> {
+    const deadline = performance.now() + MAX_WAIT_MS;
+    while (!this.journal.hasClosedSegment && performance.now() < Math.min(deadline, this.lastArrival + QUIET_MS)) {
+      await sleep(QUIET_MS);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+// How an assembled turn becomes rows of `spans`, `agents` and `turns`.
+import { errorsIn, unknownRollup, type Rollup } from '../../schema/rollup';
+import { TEXT_FIELDS, type AgentSpan, type TreeSpan, type Turn } from '../../schema/turn';
+import type { AssembledTurn } from '../assemble/assemble';
+import type { Row } from '../assemble/tree';
+import { digest, type TextRef } from '../record/text';
+import type { Cell } from './tsv';
+
+const CONTEXT = ['vendor', 'session_id', 'user', 'team', 'repository', 'branch'];
+const AGENT = ['role', 'agent_name', 'attribution'];
+const FIGURES = [
+  ...['start', 'end', 'outcome', 'llm_calls', 'tool_calls', 'tool_errors', 'api_errors'],
+  ...['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens'],
+  ...['cost_usd', 'cost_estimated', 'cost_partial', 'partial'],
+];
+
+/** In the order of writing: a turn's row appears only once its spans are there. */
+export const DERIVED_TABLES = {
+  spans: {
+    key: ['turn_id', 'id'],
+    columns: [...CONTEXT, ...AGENT, ...FIGURES, 'kind', 'agent_id', 'model', 'tool', 'record_ids', 'doc'],
+  },
+  agents: {
+    key: ['turn_id', 'id'],
+    columns: [...CONTEXT, ...AGENT, ...FIGURES, 'native_id', 'description_id', 'transcript_path'],
+  },
+  turns: {
+    key: ['id'],
+    columns: [...CONTEXT, ...FIGURES, 'models', 'subagent_types', 'trace_ids', 'text_ids', 'keys', 'log_claims', 'doc'],
+  },
+} as const;
+
+export type DerivedTable = keyof typeof DERIVED_TABLES;
+
+export interface DerivedRow {
+  table: DerivedTable;
+  /** The key columns, joined by a tab. */
+  key: string;
+  digest: string;
+  /** Made only for a row that has changed. */
+  cells(): Cell[];
+}
+
+function figures(start: number, end: number, outcome: string, rollup: Rollup): Cell[] {
+  const { input, output, cacheRead, cacheWrite } = rollup.tokens;
+  return [
+    ...[start, end, outcome, rollup.llmCalls, rollup.toolCalls, rollup.toolErrors, rollup.apiErrors],
+    ...[input, output, cacheRead, cacheWrite],
+    ...[rollup.costUsd?.toFixed(9) ?? null, rollup.costEstimated, rollup.costPartial, rollup.partial],
+  ];
+}
+
+/** What one row adds to its agent's rollup. */
+function shareOf({ span, agent }: Row): Rollup {
+  const share = unknownRollup();
+  const billed = span.kind === 'llm_call' ? span : span.kind === 'agent' ? span.billed : undefined;
+  if (span.kind === 'llm_call') [share.llmCalls, share.apiErrors] = [Number(span.tokens !== null), errorsIn(span)];
+  if (span.kind === 'tool_call') [share.toolCalls, share.toolErrors] = [Number(!span.placeholder), errorsIn(span)];
+  if (span.kind === 'agent') share.partial = agent.rollup.partial;
+  if (billed) {
+    share.tokens = billed.tokens ?? share.tokens;
+    share.costUsd = billed.costUsd;
+    share.costEstimated = billed.costEstimated;
+    share.costPartial = billed.tokens !== null && billed.costUsd === null;
+  }
+  return share;
+}
+
+function spanCells(row: Row, doc: string): Cell[] {
+  const { span, agent } = row;
+  const model = span.kind === 'llm_call' ? span.model : span.kind === 'agent' ? span.billed?.model : '';
+  const tool = span.kind === 'tool_call' && !span.placeholder ? span.name : '';
+  return [
+    ...[agent.role, agent.name, span.attribution],
+    ...figures(span.start, span.end ?? span.start, span.outcome, shareOf(row)),
+    ...[span.kind, agent.id, model ?? '', tool, row.origins.map((origin) => origin.id), doc],
+  ];
+}
+
+function agentCells(agent: AgentSpan<TextRef>, lastActivity: number): Cell[] {
+  return [
+    ...[agent.role, agent.name, agent.attribution],
+    ...figures(agent.start, lastActivity, agent.outcome, agent.rollup),
+    ...[agent.nativeId ?? '', agent.description ?? '', agent.transcriptPath ?? ''],
+  ];
+}
+
+export function textRefsIn(spans: Iterable<TreeSpan<TextRef>>): TextRef[] {
+  const refs = new Set<TextRef>();
+  for (const span of spans) {
+    for (const field of TEXT_FIELDS) {
+      const ref = (span as Partial<Record<typeof field, TextRef | null>>)[field];
+      if (ref) refs.add(ref);
+    }
+  }
+  return [...refs];
+}
+
+function contextCells({ vendor, sessionId, user, team, repository, branch }: Turn<TextRef>): Cell[] {
+  return [vendor, sessionId, user ?? '', team ?? '', repository ?? '', branch ?? ''];
+}
+
+export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): DerivedRow[] {
+  const context = contextCells(turn);
+  const contextDigest = digest(JSON.stringify(context));
+  const lastActivity = new Map<string, number>();
+  const derived: DerivedRow[] = [];
+
+  for (const row of rows) {
+    const { span, agent, origins } = row;
+    const doc = JSON.stringify(span);
+    lastActivity.set(agent.id, Math.max(lastActivity.get(agent.id) ?? 0, span.end ?? span.start));
+    derived.push({
+      table: 'spans',
+      key: `${turn.id}\t${span.id}`,
+      digest: digest(contextDigest + agent.role + agent.name + origins.length + doc),
+      cells: () => [...context, ...spanCells(row, doc)],
+    });
+  }
+  // A turn's digest covers its spans, so its version moves whenever one of them does.
+  const spanDigests = derived.map((row) => row.digest).join('');
+
+  rows.forEach(({ span }, i) => {
+    if (span.kind !== 'agent') return;
+    const last = lastActivity.get(span.id)!;
+    const { key, digest: spanDigest } = derived[i]!;
+    derived.push({ table: 'agents', key, digest: digest(spanDigest + last), cells: () => [...context, ...agentCells(span, last)] });
+  });
+
+  const [doc, claims] = [JSON.stringify(turn), JSON.stringify(logClaims)];
+  derived.push({
+    table: 'turns',
+    key: turn.id,
+    digest: digest(doc + claims + keys.join() + spanDigests),
+    cells: () => [
+      ...context,
+      ...figures(turn.start, turn.end, turn.outcome, turn),
+      ...[turn.models, turn.subagentTypes, turn.traceIds, textRefsIn(rows.map((row) => row.span)), keys, claims, doc],
+    ],
+  });
+  return derived;
+}
