@@ -1,0 +1,6 @@
+import { PluginPage } from '@grafana/runtime';
+import type { ReactElement } from 'react';
+
+export default function SpendPage(): ReactElement {
+  return <PluginPage>Spend</PluginPage>;
+}
