@@ -1,5 +1,6 @@
 import type { LogLevel, TranscriptStep, VendorInfo } from '../../schema/api';
 import type { JsonObject } from '../../schema/json';
+import type { Role } from '../../schema/turn';
 import type { TelemetryRecord } from '../record/record';
 import type { KeepText } from '../record/text';
 import type { Observation, Origin } from './observation';
@@ -22,11 +23,31 @@ export interface Extraction<Data = unknown> {
   unknown?: string;
 }
 
+/** What the store knows of the run whose transcript is wanted. A file may hold other runs too. */
+export interface TranscriptRun {
+  role: Role;
+  sessionId: string;
+  /** The `nativeId` of the turn's or the subagent's observation. */
+  nativeId?: string;
+  start: number;
+  /** Null while the run is open. */
+  end: number | null;
+  /** Whole, and with secrets masked, which the file's are not. Null if it was not exported. */
+  prompt: string | null;
+  /** The `nativeId` of each of the run's stored calls. */
+  callIds: ReadonlySet<string>;
+  /** Its turn's place among the session's stored turns, from 1. The file may begin with turns that were never stored. */
+  turnIndex: number;
+}
+
 export interface TranscriptReader {
   /** The only folders that transcripts are read from by default. */
-  roots(home: string): string[];
-  /** Turns the parsed lines of one file into steps. The caller opens, limits and masks. */
-  steps(lines: AsyncIterable<JsonObject>): AsyncIterable<TranscriptStep>;
+  roots(home: string, env: NodeJS.ProcessEnv): string[];
+  /**
+   * Turns the parsed lines of one file into the steps of one run, in order, with whole texts. Lines may have any shape.
+   * The caller opens, limits, masks and cuts, and may stop early.
+   */
+  steps(lines: AsyncIterable<JsonObject>, run: TranscriptRun): AsyncIterable<TranscriptStep>;
 }
 
 /** All that the collector knows of one vendor. `extract` and `observe` read no clock and do no I/O. */
