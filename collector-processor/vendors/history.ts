@@ -1,3 +1,5 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { JsonObject } from '../../schema/json';
 
 /**
@@ -11,6 +13,8 @@ export interface HistoryEntry {
   facts: JsonObject;
   /** The texts. With `--capture minimal` they are not sent. */
   content?: JsonObject;
+  /** The folder that the agent worked in. It is not sent: the repository that it lies in is. */
+  folder?: string;
 }
 
 /** Finds and reads a vendor's past sessions for `turntree import`. The same files must give the same entries. */
@@ -19,4 +23,18 @@ export interface HistoryReader {
   files(home: string, env: NodeJS.ProcessEnv): Promise<string[]>;
   /** Streams one file's entries, in batches of any size. A damaged line is reported and skipped. */
   read(path: string, reportDamage: (message: string) => void): AsyncIterable<HistoryEntry[]>;
+}
+
+/** The files below a folder whose names match, in order. A folder that is not there has none. */
+export async function filesUnder(folder: string, name: RegExp): Promise<string[]> {
+  try {
+    const found = await readdir(folder, { recursive: true, withFileTypes: true });
+    return found
+      .filter((file) => !file.isDirectory() && name.test(file.name))
+      .map((file) => join(file.parentPath, file.name))
+      .sort();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    throw error;
+  }
 }
