@@ -51,7 +51,10 @@ export interface RowSelection {
 
 /** Names are given outside, where they cannot shadow the columns that they are made from. */
 function selectAs(columns: [name: string, sql: string][], source: string): string {
-  const [inner, outer] = [columns.map(([, sql], i) => `${sql} AS c${i}`), columns.map(([name], i) => `c${i} AS ${name}`)];
+  const [inner, outer] = [
+    columns.map(([, sql], i) => `${sql} AS c${i}`),
+    columns.map(([name], i) => `c${i} AS ${name}`),
+  ];
   return `SELECT ${outer.join()} FROM (SELECT ${inner.join()} FROM ${source})`;
 }
 
