@@ -3,8 +3,6 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-export const PLUGIN_DIST = 'grafana-plugin/dist';
-
 /** Each plugin's folder of sources, and its place in the build. */
 const PLUGINS = { app: '.', datasource: 'datasource', panel: 'panel' };
 
@@ -54,7 +52,7 @@ async function addImports(folder, imports) {
 }
 
 /** Returns each plugin's plugin.json by id, and what the plugins import from Grafana. */
-export async function buildPlugins(outdir = PLUGIN_DIST) {
+export async function buildPlugins(outdir = 'grafana-plugin/dist') {
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   const updated = new Date().toISOString().slice(0, 10);
   const built = { metas: {}, imports: new Map() };

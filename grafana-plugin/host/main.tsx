@@ -1,6 +1,6 @@
 // The built-in viewer: as much of Grafana as it takes to run the built plugin on Grafana's own packages.
 import './boot';
-import { EventBusSrv, locationUtil, type AppPlugin } from '@grafana/data';
+import { EventBusSrv, locationUtil, type AppPlugin, type GrafanaConfig } from '@grafana/data';
 import { config, setAppEvents, setBackendSrv, setDataSourceSrv, setTemplateSrv } from '@grafana/runtime';
 import { setPluginPage } from '@grafana/runtime/PluginPage';
 import { createRoot } from 'react-dom/client';
@@ -20,7 +20,7 @@ setDataSourceSrv(dataSourceSrv);
 setTemplateSrv(templateSrv);
 setPluginPage(Page);
 locationUtil.initialize({
-  config,
+  config: config as unknown as GrafanaConfig,
   getTimeRangeForUrl: () => ({ from: 'now-6h', to: 'now' }),
   getVariablesUrlParams: () => ({}),
 });

@@ -9,5 +9,5 @@ export const sections = appMeta.includes!.filter((include) => include.addToNav);
 /** The entry of the menu that the page is under. */
 export function useSection(): PluginInclude | undefined {
   const { pathname } = useLocation();
-  return sections.find(({ path }) => pathname.startsWith(path!)) ?? sections.find(({ defaultNav }) => defaultNav);
+  return sections.find(({ path }) => pathname.startsWith(path!)) ?? sections[0];
 }

@@ -1,4 +1,4 @@
-import type { GrafanaPlugin, PluginMeta } from '@grafana/data';
+import type { PluginMeta } from '@grafana/data';
 import { metas, sharedModules } from 'built-plugins';
 import 'systemjs/dist/system.js';
 import 'systemjs/dist/extras/amd.js';
@@ -9,7 +9,7 @@ export function metaOf<Meta extends PluginMeta>(id: string): Meta {
 }
 
 /** Loads a built module.js as Grafana does: as AMD, through SystemJS. */
-export async function loadPlugin<Plugin extends GrafanaPlugin>(id: string): Promise<Plugin> {
+export async function loadPlugin<Plugin extends object>(id: string): Promise<Plugin> {
   for (const [name, exports] of Object.entries(sharedModules)) {
     const url = `package:${name}`;
     if (System.has(url)) continue;

@@ -1,0 +1,46 @@
+import { PluginPage } from '@grafana/runtime';
+import { Stack } from '@grafana/ui';
+import type { ReactElement } from 'react';
+import type { SessionSummary } from '../../schema/api';
+import { formatCount } from '../common/format';
+import { sessionPath } from '../common/links';
+import { TimePicker } from '../common/time-range';
+import { useVendors } from '../common/vendors';
+import { ContextTags, PromptCell, SubagentsChip } from './cells';
+import { numberColumn, sharedColumns } from './columns';
+import { Filters } from './Filters';
+import type { Column } from './ListTable';
+import { PagedList } from './PagedList';
+
+export function SessionsPage(): ReactElement {
+  const vendorOf = useVendors();
+  const { started, vendor, status, duration, tokens, cost, errors } = sharedColumns(vendorOf);
+  const turns = numberColumn<SessionSummary>('Turns', ({ turnCount }) => formatCount(turnCount));
+  const prompt: Column<SessionSummary> = {
+    title: 'First prompt',
+    kind: 'main',
+    cell: (session) => (
+      <PromptCell
+        path={sessionPath(session.id)}
+        prompt={session.prompt}
+        fallback={`Session ${session.id}`}
+        vendor={vendorOf(session.vendor)}
+      >
+        <SubagentsChip count={session.subagents} />
+        <ContextTags context={session} />
+      </PromptCell>
+    ),
+  };
+  return (
+    <PluginPage actions={<TimePicker />} subTitle="Each conversation with an agent, with the sums of its turns.">
+      <Stack direction="column" gap={2}>
+        <Filters />
+        <PagedList<SessionSummary>
+          of="sessions"
+          columns={[started, vendor, prompt, status, turns, duration, tokens, cost, errors]}
+          pathOf={({ id }) => sessionPath(id)}
+        />
+      </Stack>
+    </PluginPage>
+  );
+}
