@@ -2,6 +2,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { SHARED } from './build-modules.mjs';
 
 const SOURCE = 'grafana-plugin/host';
 
@@ -27,50 +28,48 @@ function builtPluginsModule({ imports, metas }) {
   return lines.join('\n');
 }
 
+/** Supplies the modules of grafana-plugin/host/modules.d.ts, and takes the shared packages from `packages`. */
+function hostModules(plugins, packages) {
+  const resolveDir = resolve(packages);
+  const setup = (host) => {
+    const from = (path) => host.resolve(path, { kind: 'import-statement', resolveDir, pluginData: 'placed' });
+    host.onResolve({ filter: /^@grafana\/runtime\/PluginPage$/ }, () =>
+      from('./node_modules/@grafana/runtime/dist/esm/components/PluginPage.mjs'),
+    );
+    host.onResolve({ filter: SHARED }, ({ path, importer, pluginData }) =>
+      pluginData || importer.includes('node_modules') ? undefined : from(path),
+    );
+    host.onResolve({ filter: /^built-plugins$/ }, ({ path }) => ({ path, namespace: 'host' }));
+    host.onLoad({ filter: /./, namespace: 'host' }, () => ({ contents: builtPluginsModule(plugins), resolveDir }));
+    // Grafana's code editor is 4 MB that no page uses.
+    host.onResolve({ filter: /\/ReactMonacoEditor\.mjs$/ }, () => ({ external: true }));
+  };
+  return { name: 'host-modules', setup };
+}
+
 /** `plugins` is what `buildPlugins` returns. `packages` is the folder whose node_modules has Grafana and React. */
 export async function buildHost(plugins, { packages = '.', outdir = join(SOURCE, 'dist') } = {}) {
-  const installed = (path) => resolve(packages, 'node_modules', path);
   rmSync(outdir, { recursive: true, force: true });
   const { metafile } = await build({
     entryPoints: [join(SOURCE, 'main.tsx')],
     outdir: join(outdir, 'public/build'),
-    absWorkingDir: process.cwd(),
     bundle: true,
-    splitting: true,
     minify: true,
     metafile: true,
     format: 'esm',
     target: 'es2022',
     jsx: 'automatic',
-    loader: { '.ttf': 'file' },
     // Libraries that see SystemJS's `define.amd` would register with it and export nothing.
     define: { 'define.amd': 'undefined', 'process.env.NODE_ENV': '"production"', global: 'globalThis' },
     logLevel: 'warning',
     logOverride: { 'package.json': 'silent', 'import-is-undefined': 'error' },
-    plugins: [
-      {
-        name: 'host-modules',
-        setup(host) {
-          host.onResolve({ filter: /^@grafana\/runtime\/PluginPage$/ }, () =>
-            host.resolve('./dist/esm/components/PluginPage.mjs', {
-              kind: 'import-statement',
-              resolveDir: installed('@grafana/runtime'),
-            }),
-          );
-          host.onResolve({ filter: /^built-plugins$/ }, ({ path }) => ({ path, namespace: 'host' }));
-          host.onLoad({ filter: /./, namespace: 'host' }, () => ({
-            contents: builtPluginsModule(plugins),
-            resolveDir: resolve(packages),
-          }));
-        },
-      },
-    ],
+    plugins: [hostModules(plugins, packages)],
   });
 
   const icons = join(outdir, 'public/build/img/icons');
   cpSync(join(SOURCE, 'index.html'), join(outdir, 'index.html'));
   cpSync(join(SOURCE, 'icons'), join(icons, 'unicons'), { recursive: true });
-  cpSync(installed('@grafana/ui/dist/public/img/icons'), icons, { recursive: true });
+  cpSync(join(packages, 'node_modules/@grafana/ui/dist/public/img/icons'), icons, { recursive: true });
   for (const [name, file] of Object.entries(FONTS)) {
     cpSync(`node_modules/@fontsource/${file}.woff2`, join(outdir, `public/fonts/${name}.woff2`));
   }

@@ -7,8 +7,8 @@ import { build } from 'esbuild';
 const PLUGINS = { app: '.', datasource: 'datasource', panel: 'panel' };
 
 /** Grafana supplies these. A second copy of any of them would break the plugin. */
-const SHARED =
-  /^(react|react\/jsx-runtime|react-dom|react-router|rxjs|@emotion\/(css|react)|@grafana\/(data|runtime|ui))$/;
+export const SHARED =
+  /^(react|react\/jsx-runtime|react-dom(\/client)?|react-router|rxjs|@emotion\/(css|react)|@grafana\/(data|runtime|ui))$/;
 
 async function bundle(folder, options) {
   const { outputFiles, metafile } = await build({
