@@ -16,7 +16,7 @@ document.querySelector('base')!.href = appUrl;
 Object.assign(window, {
   __grafana_public_path__: `${appUrl}public/`,
   grafanaBootData: {
-    settings: { appUrl, appSubUrl: new URL(appUrl).pathname.slice(0, -1) },
+    settings: { featureToggles: {}, appUrl, appSubUrl: new URL(appUrl).pathname.slice(0, -1) },
     user: { theme: startingTheme(), timezone: 'browser', orgRole: 'Viewer', isSignedIn: true },
     navTree: [],
     assets: { dark: '', light: '' },
