@@ -156,15 +156,22 @@ export interface ValuesReply {
   values: string[];
 }
 
-/** Why a metric's value is not exact. */
-export function caveatsOf(metric: Metric, marks: Marks): { estimated: boolean; partial: boolean } {
-  const { from } = METRICS[metric];
+/** Why the values of these metrics are not exact. */
+export function caveatsOf(metrics: readonly Metric[], marks: Marks): { estimated: boolean; partial: boolean } {
+  const sources = metrics.map((metric) => METRICS[metric].from);
+  const priced = sources.includes('cost');
   return {
-    estimated: from === 'cost' && marks.costEstimated,
-    partial: from !== undefined && (marks.partial || (from === 'cost' && marks.costPartial)),
+    estimated: priced && marks.costEstimated,
+    partial: (priced && marks.costPartial) || (sources.some(Boolean) && marks.partial),
   };
 }
 
+const THE_REST = '(all others)';
+
+export function keyLabel({ keys }: Group<unknown>, index: number): string {
+  return keys ? (keys[index] ?? NO_VALUE) : THE_REST;
+}
+
 export function groupLabel({ keys }: Group<unknown>): string {
-  return keys ? keys.map((key) => key ?? NO_VALUE).join(' / ') : '(all others)';
+  return keys ? keys.map((key) => key ?? NO_VALUE).join(' / ') : THE_REST;
 }

@@ -1,13 +1,9 @@
-import { DataSourceApi, DataSourcePlugin, type DataQueryResponse, type TestDataSourceResponse } from '@grafana/data';
+import { DataSourcePlugin } from '@grafana/data';
+import { DataSource } from './DataSource';
+import { ConfigEditor } from './editors/ConfigEditor';
+import { QueryEditor } from './editors/QueryEditor';
+import type { Options, Query, SecureOptions } from './query';
 
-class DataSource extends DataSourceApi {
-  query(): Promise<DataQueryResponse> {
-    return Promise.reject(new Error('This data source has no queries yet.'));
-  }
-
-  testDatasource(): Promise<TestDataSourceResponse> {
-    return Promise.reject(new Error('This data source has no health check yet.'));
-  }
-}
-
-export const plugin = new DataSourcePlugin(DataSource);
+export const plugin = new DataSourcePlugin<DataSource, Query, Options, SecureOptions>(DataSource)
+  .setConfigEditor(ConfigEditor)
+  .setQueryEditor(QueryEditor);
