@@ -53,7 +53,6 @@ export function ChoiceField<Value extends string>(
 
 interface ListFieldProps<Value extends string> extends FieldProps<Value[]> {
   options: ComboboxOption<Value>[];
-  createCustomValue?: boolean;
 }
 
 export function ListField<Value extends string>({
