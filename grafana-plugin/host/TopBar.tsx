@@ -25,7 +25,7 @@ export function TopBar(): ReactElement {
         ))}
       </nav>
       <IconButton
-        name="adjust-circle"
+        name="palette"
         tooltip={`Switch to the ${otherTheme} theme`}
         onClick={() => setTheme(otherTheme)}
       />

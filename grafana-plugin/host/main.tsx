@@ -1,5 +1,6 @@
 // The built-in viewer: as much of Grafana as it takes to run the built plugin on Grafana's own packages.
 import './boot';
+import './main.css';
 import { EventBusSrv, locationUtil, type AppPlugin, type GrafanaConfig } from '@grafana/data';
 import { config, setAppEvents, setBackendSrv, setDataSourceSrv, setTemplateSrv } from '@grafana/runtime';
 import { setPluginPage } from '@grafana/runtime/PluginPage';

@@ -47,6 +47,7 @@ function getStyle({ spacing, typography }: GrafanaTheme2): string {
     display: 'grid',
     gap: spacing(1.5),
     '> div': { display: 'flex', alignItems: 'center', gap: spacing(2) },
+    dd: { margin: 0 },
     code: { width: 170, padding: spacing(0.75, 1.5), fontSize: typography.body.fontSize },
   });
 }
