@@ -109,7 +109,10 @@ function isNew(known: Set<string>, item: string): boolean {
 function writeDifferences(group: Group, writes: Writes): AssembledTurn[] {
   const { home, written } = group;
   const adapter = adapterOfKey(home);
-  const turns = (adapter ? assemble(adapter, group.facts.values()) : []).map((turn) => ({ turn, rows: derivedRows(turn) }));
+  const turns = (adapter ? assemble(adapter, group.facts.values()) : []).map((turn) => ({
+    turn,
+    rows: derivedRows(turn),
+  }));
   const current: Record<DerivedTable, Map<string, string>> = { spans: new Map(), agents: new Map(), turns: new Map() };
   const changed = new Set<AssembledTurn>();
 

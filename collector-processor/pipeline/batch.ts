@@ -4,6 +4,7 @@ import type { Context } from '../../schema/turn';
 import { entry } from '../record/collections';
 import { nanosToMillis, type RecordContent, type TelemetryRecord } from '../record/record';
 import { digest, textRef, type KeepText, type TextRef } from '../record/text';
+import { asString } from '../record/values';
 import { formatRecord, type KeptRecord } from '../store/record-rows';
 import type { Adapter, Extraction, Fact } from '../vendors/adapter';
 import { contextOf } from '../vendors/context';
@@ -27,6 +28,8 @@ export interface Batch {
   /** When each vendor's latest record arrived. */
   heard: Map<string, number>;
   hasUnread: boolean;
+  /** Set if all of it is a made-up turn from `turntree doctor`. */
+  probe?: string;
 }
 
 export interface Resource {
@@ -50,11 +53,19 @@ function levelOf(severity = 9): LogLevel {
 export class BatchBuilder {
   private lines = '';
   private texts: [TextRef, string][] = [];
-  private readonly batch: Omit<Batch, 'rows'> = { count: 0, resources: new Map(), changes: new Map(), heard: new Map(), hasUnread: false };
+  private readonly batch: Omit<Batch, 'rows'> = {
+    count: 0,
+    resources: new Map(),
+    changes: new Map(),
+    heard: new Map(),
+    hasUnread: false,
+  };
 
   /** Takes a resource that is already masked. */
   resource(attributes: JsonObject, json: string): Resource {
     const id = digest(json);
+    this.batch.probe =
+      this.batch.resources.size && !this.batch.probe ? undefined : asString(attributes['turntree.probe']);
     this.batch.resources.set(id, json);
     return { id, attributes, context: contextOf(attributes) };
   }
@@ -81,7 +92,7 @@ export class BatchBuilder {
 
     this.batch.count++;
     this.batch.hasUnread ||= problem !== '';
-    this.batch.heard.set(vendor, received);
+    if (record.source !== 'history') this.batch.heard.set(vendor, received);
     this.lines += formatRecord({
       key,
       id,
@@ -119,14 +130,28 @@ export class BatchBuilder {
     return ref;
   };
 
-  private noteChange(vendor: string, key: string, { fact, links }: Extraction, record: TelemetryRecord, resource: Resource): void {
+  private noteChange(
+    vendor: string,
+    key: string,
+    { fact, links }: Extraction,
+    record: TelemetryRecord,
+    resource: Resource,
+  ): void {
     if (fact === undefined && !links?.length) return;
     const change = entry(this.batch.changes, key, (): Change => ({ facts: [], links: new Set(), texts: new Map() }));
     for (const link of links ?? []) change.links.add(storedKey(vendor, link));
     change.links.delete(key);
     if (fact === undefined) return;
     const { id, source, time } = record;
-    change.facts.push({ id, key, source, time, untimed: record.timeNs ? undefined : true, context: resource.context, data: fact });
+    change.facts.push({
+      id,
+      key,
+      source,
+      time,
+      untimed: record.timeNs ? undefined : true,
+      context: resource.context,
+      data: fact,
+    });
     for (const [ref, text] of this.texts) change.texts.set(ref, text);
   }
 
@@ -134,4 +159,3 @@ export class BatchBuilder {
     return { ...this.batch, rows: Buffer.from(this.lines) };
   }
 }
-

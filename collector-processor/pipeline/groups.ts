@@ -18,7 +18,11 @@ export class Group {
   /** Texts known to be in the store, each as its key and reference. */
   readonly texts = new Set<string>();
   /** The digest of each derived row in the store, by its key. */
-  readonly written: Record<DerivedTable, Map<string, string>> = { spans: new Map(), agents: new Map(), turns: new Map() };
+  readonly written: Record<DerivedTable, Map<string, string>> = {
+    spans: new Map(),
+    agents: new Map(),
+    turns: new Map(),
+  };
   /** Its derived rows may not match its facts. That is so after loading too: a crash may have come between them. */
   stale = true;
   lastUsed = 0;
@@ -81,7 +85,7 @@ export class Groups {
     };
     for (const key of keys) start(key);
 
-    for (let done = 0; done < loaded.length; ) {
+    for (let done = 0; done < loaded.length;) {
       const frontier = loaded.slice(done);
       done = loaded.length;
       for (const { key, other } of await readLinks(this.db, frontier)) {

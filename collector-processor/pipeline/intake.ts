@@ -28,4 +28,3 @@ export class Intake {
     return this.builder.finish();
   }
 }
-

@@ -34,12 +34,14 @@ export class Journal {
   private current?: { segment: Segment; file: FileHandle };
   private waiting: Waiter[] = [];
   /** Writing and closing take turns. */
-  private turn: Promise<unknown> = Promise.resolve();
+  private turn: Promise<void> = Promise.resolve();
   private lastNumber: number;
 
   constructor(private readonly folder: string) {
     mkdirSync(folder, { recursive: true });
-    const names = readdirSync(folder).filter((name) => /^\d+\.tsv$/.test(name)).sort();
+    const names = readdirSync(folder)
+      .filter((name) => /^\d+\.tsv$/.test(name))
+      .sort();
     this.lastNumber = parseInt(names.at(-1) ?? '0');
     this.segments = names.map((name) => {
       const { size } = statSync(join(folder, name));
@@ -53,6 +55,14 @@ export class Journal {
 
   get count(): number {
     return this.segments.reduce((sum, segment) => sum + segment.count, 0);
+  }
+
+  get newest(): Segment | undefined {
+    return this.segments.at(-1);
+  }
+
+  holds(segment: Segment): boolean {
+    return this.segments.includes(segment);
   }
 
   /** Whether the oldest segment will take no more records. */

@@ -40,7 +40,9 @@ export class Pipeline {
     if (!batch.count) return;
     if (this.stopAt < Infinity) throw new Overloaded('The collector is stopping.');
     if (this.journal.bytes >= this.maxQueueBytes) {
-      throw new Overloaded(`The queue is full${this.storeError ? `, and the store cannot be written: ${this.storeError}` : '.'}`);
+      throw new Overloaded(
+        `The queue is full${this.storeError ? `, and the store cannot be written: ${this.storeError}` : '.'}`,
+      );
     }
     try {
       await this.journal.append(batch);
@@ -49,6 +51,15 @@ export class Pipeline {
     } finally {
       this.lastArrival = performance.now();
       this.wake();
+    }
+  }
+
+  /** Resolves when all that was acknowledged before the call is stored. */
+  async settled(): Promise<void> {
+    const last = this.journal.newest;
+    while (last && this.journal.holds(last)) {
+      if (this.storeError) throw new Error(this.storeError);
+      await sleep(QUIET_MS);
     }
   }
 
@@ -76,7 +87,8 @@ export class Pipeline {
         await this.journal.remove(segment);
         this.storeError = null;
       } catch (error) {
-        if (this.storeError === null) console.error(`The store cannot be written; records wait on disk. ${messageOf(error)}`);
+        if (this.storeError === null)
+          console.error(`The store cannot be written; records wait on disk. ${messageOf(error)}`);
         this.storeError = messageOf(error);
         if (this.stopAt < Infinity) return;
         await sleep(RETRY_MS);

@@ -1,0 +1,71 @@
+import {
+  logVerbosity,
+  Server,
+  ServerCredentials,
+  setLogVerbosity,
+  status,
+  type sendUnaryData,
+  type ServerUnaryCall,
+} from '@grpc/grpc-js';
+import { promisify } from 'node:util';
+import { MAX_BODY_BYTES } from '../record/limits';
+import { decodeOtlp, encodeReply, type Signal } from './otlp';
+import type { Receiver } from './receiver';
+import { asRefusal } from './refusal';
+
+const SERVICES: Record<Signal, string> = {
+  traces: 'trace.v1.TraceService',
+  logs: 'logs.v1.LogsService',
+  metrics: 'metrics.v1.MetricsService',
+};
+
+/** Exporters retry on UNAVAILABLE alone. */
+const CODES: Record<number, status> = {
+  400: status.INVALID_ARGUMENT,
+  401: status.UNAUTHENTICATED,
+  403: status.PERMISSION_DENIED,
+  413: status.RESOURCE_EXHAUSTED,
+  429: status.UNAVAILABLE,
+  503: status.UNAVAILABLE,
+};
+
+const asBytes = (bytes: Buffer): Buffer => bytes;
+
+async function exportSignal(
+  receiver: Receiver,
+  signal: Signal,
+  call: ServerUnaryCall<Buffer, Buffer>,
+): Promise<Buffer> {
+  const header = (name: string): string | undefined => call.metadata.get(name)[0]?.toString();
+  receiver.access.requireIngest({
+    authorization: header('authorization'),
+    origin: header('origin'),
+    host: call.getHost(),
+  });
+  return receiver.admit(async (take) => {
+    take(call.request.length);
+    const decoded = decodeOtlp(signal, 'protobuf', call.request, receiver.redactor);
+    await receiver.accept(decoded.batch);
+    return Buffer.from(encodeReply(signal, 'protobuf', decoded));
+  });
+}
+
+export async function listenGrpc(receiver: Receiver, address: string): Promise<{ port: number; close(): void }> {
+  // A port in use is reported by the caller, in words.
+  setLogVerbosity(logVerbosity.NONE);
+  const server = new Server({ 'grpc.max_receive_message_length': MAX_BODY_BYTES, 'grpc.max_concurrent_streams': 64 });
+  for (const [signal, service] of Object.entries(SERVICES)) {
+    const handle = (call: ServerUnaryCall<Buffer, Buffer>, done: sendUnaryData<Buffer>): void => {
+      exportSignal(receiver, signal as Signal, call).then(
+        (reply) => done(null, reply),
+        (error: unknown) => {
+          const { status: http, message } = asRefusal(error);
+          done({ code: CODES[http] ?? status.INTERNAL, details: message });
+        },
+      );
+    };
+    server.register(`/opentelemetry.proto.collector.${service}/Export`, handle, asBytes, asBytes, 'unary');
+  }
+  const port = await promisify(server.bindAsync.bind(server))(address, ServerCredentials.createInsecure());
+  return { port, close: () => server.tryShutdown(() => {}) };
+}
