@@ -4,9 +4,22 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The collector's folders, lowest first. Each may import only those before it. */
-const LAYERS = ['record', 'redact', 'vendors', 'assemble', 'store', 'pipeline', 'forward', 'receive', 'api', 'client', 'cli'];
+const LAYERS = [
+  'record',
+  'redact',
+  'vendors',
+  'assemble',
+  'store',
+  'pipeline',
+  'forward',
+  'receive',
+  'upkeep',
+  'api',
+  'client',
+  'cli',
+];
 /** The agent's side runs without a database. */
-const SERVER_ONLY = ['store', 'pipeline', 'forward', 'receive', 'api'];
+const SERVER_ONLY = ['store', 'pipeline', 'forward', 'receive', 'upkeep', 'api'];
 
 const forbidImports = (files, folders) => ({
   files,
@@ -14,7 +27,11 @@ const forbidImports = (files, folders) => ({
   rules: {
     'no-restricted-imports': [
       'error',
-      { patterns: [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message: 'Imports run one way: see docs/architecture.md.' }] },
+      {
+        patterns: [
+          { regex: `^(\\.\\./)+(${folders.join('|')})/`, message: 'Imports run one way: see docs/architecture.md.' },
+        ],
+      },
     ],
   },
 });
@@ -30,7 +47,10 @@ export default typescript.config(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  { files: ['**/*.test.{ts,tsx}', 'tests/**', 'bench/**'], languageOptions: { globals: { ...globals.jest, ...globals.browser } } },
+  {
+    files: ['**/*.test.{ts,tsx}', 'tests/**', 'bench/**'],
+    languageOptions: { globals: { ...globals.jest, ...globals.browser } },
+  },
   {
     files: ['grafana-plugin/**'],
     languageOptions: { globals: globals.browser },

@@ -77,15 +77,7 @@ export interface SessionReply extends SessionSummary {
 
 /** What a vendor may leave out. */
 export type Unexported =
-  | 'prompt'
-  | 'reply'
-  | 'toolInput'
-  | 'toolResult'
-  | 'llmCalls'
-  | 'tokens'
-  | 'cacheWrite'
-  | 'cost'
-  | 'subagents';
+  'prompt' | 'reply' | 'toolInput' | 'toolResult' | 'llmCalls' | 'tokens' | 'cacheWrite' | 'cost' | 'subagents';
 
 /** GET vendors: `{vendors: VendorInfo[]}` */
 export interface VendorInfo {

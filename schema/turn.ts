@@ -73,6 +73,8 @@ export interface Billed {
 
 export interface AgentSpan<Text = string> extends SpanBase<Text> {
   kind: 'agent';
+  /** The launching agent. */
+  parentAgentId: string | null;
   role: Role;
   prompt: Text | null;
   /** This agent's own calls. The rollups of a turn's agents sum to the turn's. */

@@ -22,7 +22,9 @@ export function outcomeOf(thing: MergedCall | MergedRun): Outcome {
 }
 
 function attributionOf(call: MergedCall): Attribution {
-  return call.attribution ?? (call.origins.some(({ source }) => source === 'span' || source === 'log') ? 'native' : 'hooks');
+  return (
+    call.attribution ?? (call.origins.some(({ source }) => source === 'span' || source === 'log') ? 'native' : 'hooks')
+  );
 }
 
 /** `agentStart` stands in for a call that has no time at all. */

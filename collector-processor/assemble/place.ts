@@ -67,5 +67,7 @@ export function place({ turns, agents, llms, tools }: Things): PlacedTurn[] {
     if (top && runs) grow(runs, top, runs[0]);
   }
 
-  return [...placedTurns.values()].filter(({ turn, runs }) => !turn.onlyIfActive || runs.some((run) => run.calls.length));
+  return [...placedTurns.values()].filter(
+    ({ turn, runs }) => !turn.onlyIfActive || runs.some((run) => run.calls.length),
+  );
 }

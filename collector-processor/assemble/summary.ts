@@ -25,7 +25,13 @@ function gapsOf({ turn }: PlacedTurn, { rows }: Tree): Gap[] {
 }
 
 /** The turn's own row. A gap can be in any agent, so it marks them all as partial. */
-export function summarise(placed: PlacedTurn, tree: Tree, origins: ReadonlySet<Origin>, id: string, vendor: string): Turn<TextRef> {
+export function summarise(
+  placed: PlacedTurn,
+  tree: Tree,
+  origins: ReadonlySet<Origin>,
+  id: string,
+  vendor: string,
+): Turn<TextRef> {
   const { turn } = placed;
   const main = tree.agents[0]!;
   const subagents = tree.agents.filter((agent) => agent.role === 'subagent');
@@ -34,7 +40,9 @@ export function summarise(placed: PlacedTurn, tree: Tree, origins: ReadonlySet<O
   }
   const sources: Turn['sources'] = {};
   for (const { source } of origins) sources[source] = (sources[source] ?? 0) + 1;
-  const models = tree.rows.map(({ span }) => (span.kind === 'llm_call' ? span.model : span.kind === 'agent' && span.billed?.model));
+  const models = tree.rows.map(({ span }) =>
+    span.kind === 'llm_call' ? span.model : span.kind === 'agent' && span.billed?.model,
+  );
 
   return {
     id,

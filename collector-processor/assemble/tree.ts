@@ -36,7 +36,9 @@ export function buildTree(runs: readonly PlacedRun[], vendor: string, ids: Ids):
     const parent = spanOf.get(placed.parent);
     const id = ids.span('agent', run.key);
     const seen = timeRange(run.origins);
-    const calls = placed.calls.map((call) => callSpan(call, run, id, run.start ?? seen?.[0] ?? parent?.start ?? 0, ids));
+    const calls = placed.calls.map((call) =>
+      callSpan(call, run, id, run.start ?? seen?.[0] ?? parent?.start ?? 0, ids),
+    );
     const [start, last] = extent(run, calls, seen ?? [parent?.start ?? 0, parent?.start ?? 0]);
     const agent = agentSpan(placed, { id, vendor, start, last, calls, exportsCalls });
 
@@ -50,6 +52,7 @@ export function buildTree(runs: readonly PlacedRun[], vendor: string, ids: Ids):
       agent.parentId = parent?.id ?? null;
     }
 
+    agent.parentAgentId = parent?.id ?? null;
     spanOf.set(placed, agent);
     tree.agents.push(agent);
     tree.rows.push({ span: agent, agent, origins: run.origins });
@@ -97,6 +100,7 @@ function agentSpan({ run, launcher }: PlacedRun, facts: RunFacts): AgentSpan<Tex
     parentId: null,
     agentId: id,
     kind: 'agent',
+    parentAgentId: null,
     role,
     name: run.name ?? (role === 'main' ? facts.vendor : role),
     start,

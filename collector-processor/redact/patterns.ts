@@ -42,7 +42,8 @@ const KEY_SHAPES: [start: string, rest: string][] = [
 
 const QUOTED = String.raw`\\"[^"\n]*"?|"(?:[^"\\\n]|\\.){0,8192}"?|'[^'\n]*'?`;
 /** In source code, what follows `token =` is mostly a type, a variable or a call. */
-const CODE = /^(?:(?:string|str|null|None|nil|undefined|true|false|await|new)\b\W*$|\$[{(]|\$[A-Z_]+$|process\.env|os\.environ|[\w.]+\(|[=>{[<]+$)/;
+const CODE =
+  /^(?:(?:string|str|null|None|nil|undefined|true|false|await|new)\b\W*$|\$[{(]|\$[A-Z_]+$|process\.env|os\.environ|[\w.]+\(|[=>{[<]+$)/;
 
 function maskValue(match: string, lead: string, value: string): string {
   const quote = /^\\?["']/.exec(value)?.[0] ?? '';
@@ -55,7 +56,10 @@ const keepLead: Replacer = (_match, lead) => lead + MASK;
 
 export const RULES: [pattern: RegExp, replace: Replacer][] = [
   // A key that was cut off has no end line, and is masked as far as it goes.
-  [/-----BEGIN[ A-Z0-9]{0,30}PRIVATE KEY[ A-Z]{0,8}-----(?:[^-]+|-(?!----)){0,4096}(?:-----END[ A-Z0-9]{0,50}-----)?/g, () => MASK],
+  [
+    /-----BEGIN[ A-Z0-9]{0,30}PRIVATE KEY[ A-Z]{0,8}-----(?:[^-]+|-(?!----)){0,4096}(?:-----END[ A-Z0-9]{0,50}-----)?/g,
+    () => MASK,
+  ],
   [
     // A key may follow an escape such as `\n`, but not a letter: `task-…` is no `sk-` key.
     new RegExp(`(?<=^|[^A-Za-z0-9]|\\\\[nrt])(?:${KEY_SHAPES.map((shape) => shape.join('')).join('|')})`, 'g'),
@@ -65,7 +69,13 @@ export const RULES: [pattern: RegExp, replace: Replacer][] = [
   [/(hooks\.slack\.com\/services\/)[\w/]+/g, keepLead],
   [/(authorization\\?["']?[ \t]{0,4}[=:][ \t]{0,4}\\?["']?(?:bearer|basic|token)(?: |%20))[^\s"'\\]+/gi, keepLead],
   [/(bearer )(?=[a-z._~+/-]{0,19}\d|[\w.~+/-]{20})[\w.~+/=-]{8,}/gi, keepLead],
-  [new RegExp(`((?:${NAME_ENDINGS}|_pwd|_pass)\\\\?["']?\\]?[ \\t]{0,8}(?:=>|:=|=|:(?!:))[ \\t]{0,8})(${QUOTED}|[^\\s"']+)`, 'gi'), maskValue],
+  [
+    new RegExp(
+      `((?:${NAME_ENDINGS}|_pwd|_pass)\\\\?["']?\\]?[ \\t]{0,8}(?:=>|:=|=|:(?!:))[ \\t]{0,8})(${QUOTED}|[^\\s"']+)`,
+      'gi',
+    ),
+    maskValue,
+  ],
   [new RegExp(`(--[a-z-]{0,24}(?:${NAME_ENDINGS}) )(${QUOTED}|[^\\s"'-][^\\s"']*)`, 'gi'), maskValue],
 ];
 

@@ -1,0 +1,126 @@
+import type { Agent, ChangesReply, MetadataReply, Span, SpanReply, TurnReply } from '../../schema/api';
+import { inTreeOrder } from '../../schema/tree';
+import { Refusal } from '../receive/refusal';
+import type { Database } from '../store/database';
+import { textRefsIn } from '../store/derived-rows';
+import { readSourceRecords, readTurnResources } from '../store/record-reads';
+import {
+  readAgentSpans,
+  readChangedSpans,
+  readSiblingIds,
+  readSpan,
+  readSpans,
+  readTurn,
+  type StoredSpan,
+  type StoredTurn,
+} from '../store/turn-reads';
+import { adapterOfKey, infoOf } from '../vendors/registry';
+import { numberParam } from './params';
+import { presentSpans, presentTurn } from './present';
+import type { ApiContext, Route } from './route';
+
+export async function findTurn(db: Database, id: string | undefined): Promise<StoredTurn> {
+  const stored = await readTurn(db, id?.toLowerCase() ?? '');
+  if (!stored) throw new Refusal(404, 'There is no turn with this id.');
+  return stored;
+}
+
+function agentsIn(spans: readonly StoredSpan[]): Map<string, Extract<StoredSpan, { kind: 'agent' }>> {
+  return new Map(spans.flatMap((span) => (span.kind === 'agent' ? [[span.id, span]] : [])));
+}
+
+/** A session id comes from outside, and the command is pasted into a shell. One that is not plain gets no command. */
+function resumeCommand({ keys, turn }: StoredTurn): string | null {
+  const words = /^\w[\w.-]*$/.test(turn.sessionId)
+    ? adapterOfKey(keys[0] ?? '')?.resumeCommand?.(turn.sessionId)
+    : undefined;
+  return words?.join(' ') ?? null;
+}
+
+async function excerpted(
+  { texts }: ApiContext,
+  stored: StoredTurn,
+  spans: StoredSpan[],
+  agents = spans,
+): Promise<Span[]> {
+  return presentSpans(spans, stored.turn, agentsIn(agents), await texts.excerpts(stored.keys, textRefsIn(spans)));
+}
+
+async function header({ db, texts }: ApiContext, stored: StoredTurn): Promise<Omit<TurnReply, 'spans'>> {
+  const { turn, keys, version } = stored;
+  const [siblings, prompts] = await Promise.all([
+    readSiblingIds(db, turn),
+    texts.excerpts(keys, turn.prompt ? [turn.prompt] : []),
+  ]);
+  const index = siblings.indexOf(turn.id);
+  const adapter = adapterOfKey(keys[0] ?? '');
+  return {
+    ...presentTurn(turn, [...prompts.values()][0]),
+    revision: String(version),
+    position: {
+      index: index + 1,
+      of: siblings.length,
+      previousId: siblings[index - 1] ?? null,
+      nextId: siblings[index + 1] ?? null,
+    },
+    vendorInfo: adapter ? infoOf(adapter) : { id: turn.vendor, label: turn.vendor, notExported: {} },
+    resumeCommand: resumeCommand(stored),
+  };
+}
+
+export const turnRoutes: Route[] = [
+  {
+    path: 'turns/:id',
+    async handle(context, { parts: [id] }): Promise<TurnReply> {
+      // The turn is read first. Its revision is then never ahead of the spans, so polling misses no change.
+      const stored = await findTurn(context.db, id);
+      const tree = readSpans(context.db, stored.turn.id).then((spans) =>
+        excerpted(context, stored, inTreeOrder(spans)),
+      );
+      const [spans, rest] = await Promise.all([tree, header(context, stored)]);
+      return { ...rest, spans };
+    },
+  },
+  {
+    path: 'turns/:id/changes',
+    async handle(context, { parts: [id], query }): Promise<ChangesReply> {
+      const stored = await findTurn(context.db, id);
+      const since = Math.min(Math.max(0, Math.floor(numberParam(query, 'since', 0))), Number.MAX_SAFE_INTEGER);
+      const rows = since === stored.version ? [] : await readChangedSpans(context.db, stored.turn.id, since);
+      const changed = rows.filter((row) => typeof row !== 'string');
+      const agents = changed.length ? await readAgentSpans(context.db, stored.turn.id) : [];
+      const spans = await excerpted(context, stored, changed, agents);
+      return { ...(await header(context, stored)), spans, removed: rows.filter((row) => typeof row === 'string') };
+    },
+  },
+  {
+    path: 'turns/:id/agents',
+    async handle(context, { parts: [id] }): Promise<{ agents: Agent[] }> {
+      const stored = await findTurn(context.db, id);
+      const agents = await readAgentSpans(context.db, stored.turn.id);
+      for (const agent of agents) agent.parentId = agent.parentAgentId;
+      const spans = (await excerpted(context, stored, inTreeOrder(agents))) as Extract<Span, { kind: 'agent' }>[];
+      return { agents: spans.map(({ rollup, ...agent }) => ({ ...agent, ...rollup })) };
+    },
+  },
+  {
+    path: 'turns/:id/spans/:spanId',
+    async handle({ db, texts }, { parts: [id, spanId = ''] }): Promise<SpanReply> {
+      const { turn, keys } = await findTurn(db, id);
+      const span = await readSpan(db, turn.id, spanId);
+      if (!span) throw new Refusal(404, 'This turn has no span with this id.');
+      const [agent, whole, records] = await Promise.all([
+        readSpan(db, turn.id, span.agentId),
+        texts.whole(keys, textRefsIn([span])),
+        readSourceRecords(db, turn.id, spanId),
+      ]);
+      return { span: presentSpans([span], turn, agentsIn(agent ? [agent] : []), whole)[0]!, records };
+    },
+  },
+  {
+    path: 'turns/:id/metadata',
+    async handle({ db }, { parts: [id] }): Promise<MetadataReply> {
+      return { resources: await readTurnResources(db, (await findTurn(db, id)).turn.id) };
+    },
+  },
+];

@@ -1,0 +1,139 @@
+// Puts the collector's parts together.
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { httpListener } from '../api/http';
+import { StatusBoard } from '../api/status';
+import {
+  ensureAdminToken,
+  ensureStoreId,
+  ensureViewerToken,
+  findRunningCollector,
+  noteAddress,
+  prepareDataDir,
+} from '../data-folder';
+import { Assembler } from '../pipeline/assembler';
+import type { Batch } from '../pipeline/batch';
+import { Journal } from '../pipeline/journal';
+import { Pipeline } from '../pipeline/pipeline';
+import { Probes } from '../pipeline/probes';
+import { Access, isLoopback, type Tokens } from '../receive/access';
+import { listenGrpc } from '../receive/grpc';
+import { Receiver } from '../receive/receiver';
+import { Redactor } from '../redact/redactor';
+import { openEmbedded } from '../store/embedded';
+import { migrate } from '../store/migrate';
+import { openServer } from '../store/server';
+import { Texts } from '../store/texts';
+import { startUpkeep } from '../upkeep/upkeep';
+import { messageOf, UserError } from '../user-error';
+import type { ServeOptions } from './serve-options';
+
+export interface Collector {
+  url: string;
+  grpcPort: number;
+  viewerToken: string;
+  stop(): Promise<void>;
+}
+
+function tokensFor({ host, dataDir }: ServeOptions): Tokens {
+  const ingest = process.env.TURNTREE_INGEST_TOKEN?.trim() || undefined;
+  if (!ingest && !isLoopback(host)) {
+    throw new UserError(`--host ${host} would let anyone on the network send data. Set TURNTREE_INGEST_TOKEN first.`);
+  }
+  const viewer = process.env.TURNTREE_VIEWER_TOKEN?.trim() || ensureViewerToken(dataDir);
+  if (viewer === ingest)
+    throw new UserError('TURNTREE_VIEWER_TOKEN and TURNTREE_INGEST_TOKEN must differ: one reads, the other writes.');
+  return { viewer, ingest, admin: ensureAdminToken(dataDir) };
+}
+
+function cannotListen(flag: string, host: string, port: number): (cause: unknown) => never {
+  return (cause) => {
+    const reason = messageOf(cause).includes('EADDRINUSE') ? 'another program is using it' : messageOf(cause);
+    throw new UserError(`Cannot listen on port ${port} of ${host}: ${reason}. Pass another ${flag}.`, { cause });
+  };
+}
+
+async function listenHttp(server: Server, host: string, port: number): Promise<string> {
+  // Exporters reuse idle connections, and lose a batch if the server has just closed one.
+  server.keepAliveTimeout = 120_000;
+  await once(server.listen({ port, host, backlog: 2048 }), 'listening').catch(cannotListen('--port', host, port));
+  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`;
+}
+
+export async function startCollector(options: ServeOptions): Promise<Collector> {
+  const { dataDir, host } = options;
+  prepareDataDir(dataDir);
+  const running = await findRunningCollector(dataDir);
+  if (running)
+    throw new UserError(
+      `The data folder ${dataDir} is in use by the Turntree at ${running.url}. Stop it, or pass another --data-dir.`,
+    );
+  const tokens = tokensFor(options);
+
+  const db = options.clickhouseUrl ? await openServer(options.clickhouseUrl) : await openEmbedded(dataDir);
+  await migrate(db);
+  const assembler = new Assembler(db);
+  const pipeline = new Pipeline(
+    new Journal(join(dataDir, 'queue')),
+    (batches) => assembler.store(batches),
+    options.queueMb * 2 ** 20,
+  );
+  const [texts, probes, redactor] = [new Texts(db), new Probes(), new Redactor(options.mask)];
+  const accept = async (batch: Batch): Promise<void> => (probes.take(batch) ? undefined : pipeline.accept(batch));
+
+  const board = new StatusBoard(db, () => ({
+    pending: pipeline.pending,
+    queueBytes: pipeline.queueBytes,
+    storeError: pipeline.storeError,
+    failedSessions: [...assembler.failures].map(([key, error]) => ({ key, error })),
+  }));
+  assembler.on('stored', ({ batches }) => board.noteStored(batches));
+  const upkeep = startUpkeep(
+    {
+      db,
+      assembler: () => assembler,
+      settled: () => pipeline.settled(),
+      changed() {
+        texts.forget();
+        board.expire();
+      },
+    },
+    options,
+  );
+
+  const receiver = new Receiver(new Access(tokens), redactor, accept);
+  const context = {
+    db,
+    texts,
+    redactor,
+    probes,
+    accept,
+    transcriptRoots: options.transcriptRoot,
+    status: () => board.reply(),
+  };
+  const server = createServer(
+    httpListener({ receiver, context, storeId: ensureStoreId(dataDir), admin: upkeep.handle }),
+  );
+  const grpcAddress = `${isIPv6(host) ? `[${host}]` : host}:${options.grpcPort}`;
+  const url = await listenHttp(server, host, options.port);
+  const grpc = await listenGrpc(receiver, grpcAddress).catch(cannotListen('--grpc-port', host, options.grpcPort));
+  noteAddress(dataDir, url);
+
+  return {
+    url,
+    grpcPort: grpc.port,
+    viewerToken: tokens.viewer,
+    async stop() {
+      grpc.close();
+      const closed = new Promise((done) => server.close(done));
+      await Promise.all([upkeep.stop(), pipeline.stop()]);
+      await Promise.race([closed, sleep(200)]);
+      server.closeAllConnections();
+      await db.close();
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import { Command } from 'commander';
+import { VERSION } from '../package';
+import { UserError } from '../user-error';
+import { addAgentCommands } from './agent-commands';
+import { addReadingCommands } from './reading-commands';
+import { addServeCommand } from './serve';
+
+export async function runProgram(): Promise<void> {
+  const program = new Command('turntree')
+    .description('Shows each turn of a coding agent as one tree, with exact sums.')
+    .version(VERSION);
+  addServeCommand(program);
+  addAgentCommands(program);
+  addReadingCommands(program);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    console.error(error instanceof UserError ? `turntree: ${error.message}` : error);
+    process.exit(1);
+  }
+}

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addReadingCommands(program: Command): void {
+  void program;
+}

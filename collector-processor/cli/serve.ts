@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import type { Collector } from './collector';
+import { addServeOptions, type ServeOptions } from './serve-options';
+
+/** Starts a collector that stops cleanly on a signal, after which `afterStop` runs. */
+export async function runCollector(options: ServeOptions, afterStop?: () => void): Promise<Collector> {
+  // The engine's calls each hold one of Node's threads, and files and gzip need theirs too.
+  process.env.UV_THREADPOOL_SIZE ??= '12';
+  process.umask(0o077);
+  const starting = (await import('./collector')).startCollector(options);
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, async () => {
+      await (await starting).stop();
+      afterStop?.();
+      process.exit(0);
+    });
+  }
+  return starting;
+}
+
+/** A token that the user chose is never printed. */
+export function signInLink({ url, viewerToken }: Collector): string {
+  return `${url}/login?token=${process.env.TURNTREE_VIEWER_TOKEN ? '<TURNTREE_VIEWER_TOKEN>' : viewerToken}`;
+}
+
+export function addServeCommand(program: Command): void {
+  addServeOptions(program.command('serve').description('receive telemetry, and serve the API and the viewer')).action(
+    async (options: ServeOptions) => {
+      const collector = await runCollector(options);
+      const isService = process.env.JOURNAL_STREAM !== undefined || process.env.XPC_SERVICE_NAME?.includes('turntree');
+      console.log(
+        [
+          `Turntree is listening at ${collector.url}, and for OTLP/gRPC on port ${collector.grpcPort}.`,
+          `  Sign in:           ${isService ? 'turntree open' : signInLink(collector)}`,
+          '  Connect an agent:  turntree install',
+          `  Data folder:       ${options.dataDir}`,
+        ].join('\n'),
+      );
+    },
+  );
+}
