@@ -43,10 +43,16 @@ export function sendHtml(response: ServerResponse, status: number, html: string)
   response.end(html);
 }
 
-/** The viewer's page for `path`. Its base is relative, so that it also works behind a proxy that adds a sub-path. */
+/** The way from `path` to the root. It is relative, so that it also holds behind a proxy that adds a sub-path. */
+export function rootFrom(path: string): string {
+  return '../'.repeat(path.split('/').length - 2) || './';
+}
+
 export async function viewerPage(path: string, folder = VIEWER_FOLDER): Promise<string> {
-  const base = '../'.repeat(path.split('/').length - 2) || './';
-  return (await readFile(join(folder, 'index.html'), 'utf8')).replace('<base href="/"', `<base href="${base}"`);
+  return (await readFile(join(folder, 'index.html'), 'utf8')).replace(
+    '<base href="/"',
+    `<base href="${rootFrom(path)}"`,
+  );
 }
 
 function fileOf(path: string, folder: string): string | undefined {

@@ -15,8 +15,9 @@ export function turnPath(turnId: string, agentId?: string | null): string {
   return agentId ? `${turn}/agent/${encodeURIComponent(agentId)}` : turn;
 }
 
-export function sessionPath(id: string): string {
-  return `${APP_ROOT}/sessions/${encodeURIComponent(id)}`;
+/** `vendor` tells apart two senders that use one id. */
+export function sessionPath(id: string, vendor?: string): string {
+  return withParams(`${APP_ROOT}/sessions/${encodeURIComponent(id)}`, { vendor });
 }
 
 export function turnsPath(filters?: ListParams): string {

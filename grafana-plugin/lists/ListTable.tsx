@@ -26,7 +26,7 @@ function open(event: MouseEvent, path: string): void {
   if (!onLink && !String(getSelection())) locationService.push(path);
 }
 
-export function ListTable<Row extends { id: string }>(props: ListTableProps<Row>): ReactElement {
+export function ListTable<Row>(props: ListTableProps<Row>): ReactElement {
   const { label, rows, columns, pathOf, busy } = props;
   const styles = useStyles2(getStyles);
   return (
@@ -49,7 +49,7 @@ export function ListTable<Row extends { id: string }>(props: ListTableProps<Row>
         </thead>
         <tbody>
           {rows.map((row) => (
-            <tr key={row.id} onClick={(event) => open(event, pathOf(row))}>
+            <tr key={pathOf(row)} onClick={(event) => open(event, pathOf(row))}>
               {columns.map(({ title, kind, cell }) => (
                 <td key={title} className={kind && styles[kind]}>
                   {cell(row)}

@@ -18,7 +18,7 @@ interface PagedListProps<Row> {
 }
 
 /** One page of what the URL's filters match. The URL holds the cursor of each page so far, so that Previous works. */
-export function PagedList<Row extends { id: string }>(props: PagedListProps<Row>): ReactElement {
+export function PagedList<Row>(props: PagedListProps<Row>): ReactElement {
   const { of, query, refreshMs, ...table } = props;
   const [params, update] = useUrlState();
   const cursors = params.getAll('cursor');

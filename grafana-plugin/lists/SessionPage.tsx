@@ -69,9 +69,10 @@ function Session({ session }: { session: SessionReply }): ReactElement {
 
 export function SessionPage(): ReactElement {
   const { id = '' } = useParams();
+  const [params] = useUrlState();
   const { data, error, loading, reload } = useQuery<SessionReply>(
     `sessions/${encodeURIComponent(id)}`,
-    {},
+    { vendor: params.get('vendor') },
     { refreshMs: REFRESH_MS },
   );
   const missing = error?.status === 404;

@@ -21,7 +21,7 @@ export function SessionsPage(): ReactElement {
     kind: 'main',
     cell: (session) => (
       <PromptCell
-        path={sessionPath(session.id)}
+        path={sessionPath(session.id, session.vendor)}
         prompt={session.prompt}
         fallback={`Session ${session.id}`}
         vendor={vendorOf(session.vendor)}
@@ -38,7 +38,7 @@ export function SessionsPage(): ReactElement {
         <PagedList<SessionSummary>
           of="sessions"
           columns={[started, vendor, prompt, status, turns, duration, tokens, cost, errors]}
-          pathOf={({ id }) => sessionPath(id)}
+          pathOf={(session) => sessionPath(session.id, session.vendor)}
         />
       </Stack>
     </PluginPage>

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { findChromium } from '../../scripts/find-chromium.cjs';
+import { VIEWER_TOKEN } from './collector';
 
 export const APP = '/a/turntree-agents-app';
 
-/** A collector, or `startGrafanaLookAlike`'s result, which needs no token. */
+/** What `startCollector` or `startGrafanaLookAlike` returns. */
 interface Site {
   url: string;
   viewerToken?: string;
@@ -52,7 +53,7 @@ export async function openViewer(browser: Browser, site: Site, path = 'turns', o
     return dialog.dismiss();
   });
 
-  if (site.viewerToken) await page.request.get(`${site.url}/?token=${site.viewerToken}`, { maxRedirects: 0 });
+  await page.request.get(`${site.url}/login?token=${site.viewerToken ?? VIEWER_TOKEN}`, { maxRedirects: 0 });
   await page.goto(`${site.url}${APP}/${path}`);
   await page
     .getByRole('navigation', { name: 'Main' })

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, request as send } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { sendAsset, sendHtml, VIEWER_FOLDER, viewerPage } from '../../collector-processor/api/viewer-files';
+import { VIEWER_TOKEN } from './collector';
 
 const SUB_PATH = '/grafana';
 const PROXY = '/api/datasources/proxy/uid/turntree';
@@ -11,11 +12,8 @@ const PROXY = '/api/datasources/proxy/uid/turntree';
  * source proxy that adds the token, drops cookies, and answers 400 for a 401 and 502 for no answer.
  * Give the result to `openViewer`. `dataSource` may be changed while it runs.
  */
-export async function startGrafanaLookAlike(
-  collector: { url: string; viewerToken: string },
-  hostFolder = VIEWER_FOLDER,
-) {
-  const dataSource = { url: collector.url, token: collector.viewerToken };
+export async function startGrafanaLookAlike(collector: { url: string }, hostFolder = VIEWER_FOLDER) {
+  const dataSource = { url: collector.url, token: VIEWER_TOKEN };
 
   function proxy(request, response, path) {
     const { cookie, origin, referer, host, ...kept } = request.headers;
