@@ -2,7 +2,13 @@ import { chmodSync } from 'node:fs';
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: { turntree: 'collector-processor/cli/main.ts' },
+  entryPoints: {
+    // The entry holds the hook alone, and loads program.js for any other command.
+    turntree: 'collector-processor/cli/main.ts',
+    program: 'collector-processor/cli/program.ts',
+    plugin: 'collector-processor/client/hook/plugin.ts',
+  },
+  external: ['./program'],
   outdir: 'dist',
   bundle: true,
   packages: 'external',

@@ -1,4 +1,7 @@
 #!/usr/bin/env node
-import { runProgram } from './program';
+import { runHook } from '../client/hook/run';
 
-void runProgram();
+// The hook runs on every event of every agent, so the other commands are a bundle of their own that it never loads.
+const isHook = process.argv[2] === 'hook' && !process.argv.includes('--help');
+if (isHook) runHook(process.argv);
+else void import('./program').then(({ runProgram }) => runProgram());

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import type { Context } from '../../schema/turn';
 import { asObject, asString, parseEmbedded } from '../record/values';
@@ -51,6 +52,15 @@ export function resolveConnection(options: ConnectionOptions = {}, env = process
 function savedCapture(choices: Record<string, Capture>, vendor: string | undefined): Capture | undefined {
   if (vendor === undefined) return Object.values(choices).includes('minimal') ? 'minimal' : Object.values(choices)[0];
   return choices[vendor] ?? Object.values(choices).find((choice) => choice === 'minimal');
+}
+
+export function hasChosenMinimal(endpoint: string, vendor: string): boolean {
+  return readSaved().endpoints?.[endpoint]?.capture?.[vendor] === 'minimal';
+}
+
+/** Deletes the saved tokens and choices. */
+export function forgetConnections(): void {
+  rmSync(savedPath(), { force: true });
 }
 
 export function saveConnection({ endpoint, capture, ...rest }: Connection, vendor: string): void {

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from './files';
 
@@ -10,24 +10,27 @@ export interface Repository {
 /** Reads Git's own files: a hook has no time to start `git`, which may not be on the agent's PATH either. */
 export function repositoryOf(folder: string): Repository {
   try {
-    const gitFolder = findGitFolder(resolve(folder));
-    return gitFolder ? describe(gitFolder) : {};
+    const root = projectRoot(folder);
+    return root ? describe(gitFolderOf(root)) : {};
   } catch {
     // A folder that we may not read has no known repository.
     return {};
   }
 }
 
-function findGitFolder(start: string): string | undefined {
-  for (let folder = start; ; folder = dirname(folder)) {
-    const dotGit = join(folder, '.git');
-    const stats = statSync(dotGit, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) return dotGit;
-    // In a worktree or a submodule, `.git` is a file that names the real folder.
-    const link = stats?.isFile() && /^gitdir: (.+)/.exec(readText(dotGit) ?? '')?.[1];
-    if (link) return resolve(folder, link.trim());
+/** The nearest folder, at or above this one, that has a `.git`. */
+export function projectRoot(start: string): string | undefined {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder;
     if (folder === dirname(folder)) return undefined;
   }
+}
+
+/** In a worktree or a submodule, `.git` is a file that names the real folder. */
+function gitFolderOf(root: string): string {
+  const dotGit = join(root, '.git');
+  const link = statSync(dotGit).isFile() && /^gitdir: (.+)/.exec(readText(dotGit) ?? '')?.[1];
+  return link ? resolve(root, link.trim()) : dotGit;
 }
 
 function describe(gitFolder: string): Repository {

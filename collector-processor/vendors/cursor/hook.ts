@@ -1,0 +1,37 @@
+import { asArray, asString } from '../../record/values';
+import { code, fields, keepOnly, type AllowedFields, type Hook } from '../hook';
+
+const ALLOWED: AllowedFields = {
+  ...fields('hook_event_name', 'conversation_id', 'generation_id', 'session_id', 'transcript_path'),
+  ...fields('model', 'model_id', 'cursor_version', 'user_email'),
+  ...fields('tool_name', 'tool_use_id', 'duration', 'duration_ms', 'is_interrupt'),
+  ...fields('subagent_id', 'subagent_type', 'subagent_model', 'parent_conversation_id', 'tool_call_id'),
+  ...fields(
+    'is_parallel_worker',
+    'git_branch',
+    'agent_transcript_path',
+    'message_count',
+    'tool_call_count',
+    'loop_count',
+  ),
+  ...fields('input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens'),
+  status: code,
+  final_status: code,
+  failure_type: code,
+  reason: code,
+};
+
+const REPLIES = new Map<unknown, string>([
+  // Cursor does not start the subagent without this. No other permission is ever given.
+  ['subagentStart', '{"permission":"allow"}'],
+  ['beforeSubmitPrompt', '{"continue":true}'],
+]);
+
+export const cursorHook: Hook = {
+  id: 'cursor',
+  blocksAgent: true,
+  reply: (payload) => REPLIES.get(payload.hook_event_name) ?? '{}',
+  // On Windows a root is written as `/c:/work`.
+  folder: (payload) => asString(asArray(payload.workspace_roots)?.[0])?.replace(/^\/(?=[a-z]:)/i, ''),
+  minimal: (payload) => keepOnly(payload, ALLOWED),
+};

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import type { JsonObject } from '../../../schema/json';
+import { asObject, asString } from '../../record/values';
+import { emptyPlan, setEach, type Change, type Machine, type Plan, type Setup, type Target } from '../setup';
+import { destinationsIn, headersOf, isOurs, mayExport, type Destination } from '../setup-export';
+import { addHooks, quietCommandLine } from '../setup-hooks';
+
+const EVENTS = ['BeforeAgent', 'AfterAgent'];
+/** Without the export, these are all that tells of tools and tokens. */
+const EVENTS_WITHOUT_EXPORT = [...EVENTS, 'BeforeTool', 'AfterTool', 'AfterModel'];
+const OVERRIDES = ['GEMINI_TELEMETRY_OTLP_ENDPOINT', 'OTEL_EXPORTER_OTLP_ENDPOINT', 'GEMINI_TELEMETRY_OUTFILE'];
+
+const folder = ({ home, env }: Machine): string => join(asString(env.GEMINI_CLI_HOME) ?? home, '.gemini');
+
+export const geminiCliSetup: Setup = { id: 'gemini-cli', label: 'Gemini CLI', program: 'gemini', folder, plan };
+
+function plan(target: Target): Plan {
+  const plan = emptyPlan();
+  const userFile = join(folder(target), 'settings.json');
+  const path = target.project ? join(target.project, '.gemini', 'settings.json') : userFile;
+  const files = [...new Set([userFile, path])];
+  const found = files.flatMap((file) => destinations(asObject(target.read(file).telemetry) ?? {}, file));
+  const telemetry = target.sendsContent ? turnOnExport(target, found, plan) : keepExportOff(target, found, plan);
+  const events = target.sendsContent && telemetry.length > 0 ? EVENTS : EVENTS_WITHOUT_EXPORT;
+  const hook = { name: 'turntree', type: 'command', command: quietCommandLine(target), timeout: 5000 };
+  plan.files.push({ path, changes: [...telemetry, ...addHooks(events, () => ({ hooks: [hook] }))] });
+  if (target.project)
+    plan.steps.push("Trust this folder when Gemini CLI asks. It ignores a project's settings until you do.");
+  for (const file of files) {
+    if (asObject(target.read(file).hooksConfig)?.enabled === false) {
+      plan.problems.push(`No hook runs: remove hooksConfig.enabled from ${file}.`);
+    }
+  }
+  return plan;
+}
+
+function destinations(telemetry: JsonObject, file: string): Destination[] {
+  const found = destinationsIn(telemetry, ['otlpEndpoint', 'outfile'], file);
+  if (telemetry.target === 'gcp') found.push({ source: `target in ${file}`, value: 'gcp' });
+  const usesDefault = found.length === 0 && telemetry.enabled === true;
+  return usesDefault ? [{ source: `telemetry in ${file}`, value: 'on, to the default http://localhost:4317' }] : found;
+}
+
+function turnOnExport(target: Target, found: Destination[], plan: Plan): Change[] {
+  // These win over the file: with one set, turning content on would send it to someone else.
+  const overrides = destinationsIn(target.env, OVERRIDES, 'the environment');
+  if (!mayExport({ ...target, replaceExport: false }, overrides, plan)) {
+    plan.steps.push(`Unset ${OVERRIDES.filter((name) => target.env[name]).join(' and ')}, and install again.`);
+    return [];
+  }
+  if (!mayExport(target, found, plan)) return [];
+  if (target.project && target.token) {
+    plan.steps.push(
+      'The token is not written into a project. Before starting Gemini CLI: export GEMINI_TELEMETRY_OTLP_HEADERS="Authorization=Bearer $TURNTREE_INGEST_TOKEN"',
+    );
+  }
+  return setEach(['telemetry'], {
+    enabled: true,
+    traces: true,
+    logPrompts: true,
+    target: 'local',
+    otlpEndpoint: target.endpoint,
+    otlpProtocol: 'http',
+    // Another backend's key must not be sent to us.
+    otlpHeaders: (target.project ? undefined : headersOf(target)) ?? (target.replaceExport ? {} : undefined),
+    outfile: found.some(({ source }) => source.startsWith('outfile')) ? '' : undefined,
+  });
+}
+
+function keepExportOff(target: Target, found: Destination[], plan: Plan): Change[] {
+  plan.notes.push(
+    "Gemini CLI's export stays off, because it holds the prompt of `gemini -p` whatever the settings say. Its hooks cannot tell subagents apart.",
+  );
+  const all = [...found, ...destinationsIn(target.env, OVERRIDES, 'the environment')];
+  return all.some(({ value }) => isOurs(target, value)) ? setEach(['telemetry'], { enabled: false }) : [];
+}

@@ -1,0 +1,58 @@
+// What the vendors' OTLP settings have in common.
+import { asString } from '../record/values';
+import type { Plan, Target } from './setup';
+
+/** A setting that says where telemetry goes. */
+export interface Destination {
+  /** The setting's name and place, in words. */
+  source: string;
+  value: string;
+}
+
+export function destinationsIn(
+  values: Record<string, unknown>,
+  names: readonly string[],
+  place: string,
+): Destination[] {
+  return names.flatMap((name) => {
+    const value = asString(values[name]);
+    return value ? [{ source: `${name} in ${place}`, value }] : [];
+  });
+}
+
+export function isOurs({ endpoint }: Target, url: string): boolean {
+  const base = (text: string): string =>
+    text.replace(/(\/v1\/(traces|logs|metrics))?\/*$/, '').replace('//localhost:', '//127.0.0.1:');
+  return base(url) === base(endpoint);
+}
+
+/** False if the agent already exports to somewhere else and the user has not asked to replace that. The plan says which. */
+export function mayExport(target: Target, found: Destination[], plan: Plan): boolean {
+  const others = found.filter(({ value }) => !isOurs(target, value));
+  if (others.length === 0) return true;
+  const list = others
+    .map(({ source, value }) => `${source} is ${value.replace(/\/\/[^/]*@|\?.*/g, hideCredentials)}`)
+    .join('; ');
+  if (target.replaceExport) plan.notes.push(`Its earlier export is replaced until you uninstall: ${list}.`);
+  else {
+    plan.problems.push(
+      `It already exports elsewhere: ${list}. That is left as it is, so Turntree gets hooks only. ` +
+        `To run both, point the agent at an OpenTelemetry Collector that exports to your backend and to ${target.endpoint} ` +
+        '(see docs/connecting-agents.md). To send to Turntree alone, install again with --replace-export.',
+    );
+  }
+  return target.replaceExport;
+}
+
+const hideCredentials = (part: string): string => (part.startsWith('?') ? '' : '//');
+
+/** The form of `OTEL_RESOURCE_ATTRIBUTES` and `OTEL_EXPORTER_OTLP_HEADERS`. */
+export function pairList(pairs: Record<string, string>): string {
+  return Object.entries(pairs)
+    .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
+    .join(',');
+}
+
+export function headersOf({ token }: Target): Record<string, string> | undefined {
+  return token ? { Authorization: `Bearer ${token}` } : undefined;
+}
