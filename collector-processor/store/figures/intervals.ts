@@ -39,6 +39,8 @@ export function intervalsOf(from: number, to: number, leastStep: number, timeZon
   const times: number[] = [];
   const first = Math.floor((from + firstOffset - FIRST_MONDAY) / step) * step + FIRST_MONDAY;
   times.push(Math.min(from, instantOf(first)));
-  for (let clock = first + step, time; (time = instantOf(clock)) < to; clock += step) times.push(time);
+  for (let clock = first + step, time; (time = instantOf(clock)) < to; clock += step) {
+    if (time > times.at(-1)!) times.push(time);
+  }
   return { step, times };
 }

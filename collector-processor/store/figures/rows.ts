@@ -1,7 +1,7 @@
 // The rows that metrics are aggregated over: calls, which carry the sums, and runs, which carry counts and marks.
 import type { Dimension } from '../../../schema/figures';
 import { TOKEN_COLUMNS, type RowKind } from './metrics';
-import { allOf, CALL_DIMENSIONS, COLUMNS, runsWith, STARTS_IN_RANGE } from './scope';
+import { allOf, CALL_DIMENSIONS, COLUMNS, OVERLAPS_RANGE, runsWith, STARTS_IN_RANGE } from './scope';
 
 const LACKS_TOKENS = `coalesce(${TOKEN_COLUMNS.join()}) IS NULL`;
 
@@ -37,7 +37,6 @@ const CALLS: Partial<Record<RowKind, string>> = {
   tool: "tool != ''",
 };
 
-const OVERLAPS_RANGE = 'end >= {from:Float64} AND start < {to:Float64}';
 const TELLS_MORE_THAN_ITS_CALLS = `ifNull(cost_usd, 0) = 0 OR llm_calls = 0 OR partial OR ${LACKS_TOKENS}`;
 
 export interface RowSelection {
@@ -80,7 +79,7 @@ export function selectRows({ reads, groupBy, dimensions, conditions }: RowSelect
   if (runs.length) {
     const joined = dimensions.some((dimension) => CALL_DIMENSIONS.includes(dimension));
     const once = joined ? `LIMIT 1 BY ${['turn_id', 'id', ...keys.map(([, column]) => column)].join()}` : '';
-    const source = `${runsWith(dimensions, `(${runs.join(') OR (')})`)} WHERE ${allOf(['1', ...conditions])} ${once}`;
+    const source = `${runsWith(dimensions, `(${runs.join(') OR (')})`)} WHERE ${allOf(conditions)} ${once}`;
     parts.push(selectAs(columns(1, reads.has('usage') ? MARKS.run : MARKS.wholeRun), source));
   }
   return parts.join(' UNION ALL ');

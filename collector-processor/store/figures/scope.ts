@@ -19,6 +19,7 @@ export const COLUMNS: Record<Dimension, string> = {
 export const CALL_DIMENSIONS: readonly Dimension[] = ['model', 'tool'];
 
 export const STARTS_IN_RANGE = 'start >= {from:Float64} AND start < {to:Float64}';
+export const OVERLAPS_RANGE = 'end >= {from:Float64} AND start < {to:Float64}';
 
 export function filtered(scope: Scope): Dimension[] {
   return DIMENSION_NAMES.filter((dimension) => scope[dimension]?.length);
@@ -36,7 +37,9 @@ export function scopeParams(scope: Scope): Params {
   return params;
 }
 
-export const allOf = (conditions: readonly string[]): string => conditions.map((each) => `(${each})`).join(' AND ');
+export function allOf(conditions: readonly string[]): string {
+  return conditions.map((each) => `(${each})`).join(' AND ') || 'true';
+}
 
 /**
  * The runs that meet `condition`, with a column for each of `dimensions`.
