@@ -69,6 +69,8 @@ export const METRIC_NAMES = Object.keys(METRICS) as Metric[];
 export const TOKEN_METRICS: Metric[] = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'];
 
 export const MAX_POINTS = 1000;
+export const DEFAULT_ROWS = 100;
+export const DEFAULT_SERIES = 10;
 export const MAX_SERIES = 100;
 
 /** Each may be given several times, and then matches any of its values. */

@@ -1,7 +1,14 @@
 // Turns one query into requests to the collector, and their replies into frames.
 import { createDataFrame, FieldType, type DataFrame, type DataQueryRequest } from '@grafana/data';
 import type { SessionsReply, TurnReply, TurnsReply } from '../../schema/api';
-import type { FiguresReply, Filters, RunsReply, SeriesReply, ValuesReply } from '../../schema/figures';
+import {
+  DEFAULT_ROWS,
+  type FiguresReply,
+  type Filters,
+  type RunsReply,
+  type SeriesReply,
+  type ValuesReply,
+} from '../../schema/figures';
 import type { Params } from '../common/params';
 import { ianaZone } from '../common/time-zone';
 import type { DataSource } from './DataSource';
@@ -9,8 +16,6 @@ import { runsFrame, sessionsFrame, turnsFrame } from './frames/lists';
 import { seriesFrames, tableFrame } from './frames/metrics';
 import { traceFrame } from './frames/trace';
 import { QUERY_TYPES, type Query, type QueryType } from './query';
-
-const DEFAULT_ROWS = 100;
 
 interface Job {
   query: Query;

@@ -2,7 +2,14 @@ import fc from 'fast-check';
 import { parse } from 'papaparse';
 import { seriesCsv, tableCsv } from './csv';
 
-const row = (key, cost, marks = {}) => ({ keys: [key], values: { cost }, costEstimated: false, costPartial: false, partial: false, ...marks });
+const row = (key, cost, marks = {}) => ({
+  keys: [key],
+  values: { cost },
+  costEstimated: false,
+  costPartial: false,
+  partial: false,
+  ...marks,
+});
 const read = (csv) => parse(csv, { skipEmptyLines: true, delimiter: ',', newline: '\r\n' }).data;
 
 test('gives exact numbers, an empty cell for an unknown one, and the marks', () => {

@@ -12,10 +12,6 @@ import { METRIC_SQL } from './metrics';
 import { selectRows } from './rows';
 import { COLUMNS, filterConditions, filtered, scopeParams } from './scope';
 
-const DEFAULT_ROWS = 100;
-const DEFAULT_SERIES = 10;
-const DEFAULT_POINTS = 100;
-
 interface GroupRow {
   keys: string[];
   /** The start of an interval, and the value of each metric in it. */
@@ -25,6 +21,7 @@ interface GroupRow {
   is_incomplete: number;
 }
 
+type Limited<Query> = Query & { limit: number };
 type Points = Group<(number | null)[]>;
 
 /** The top groups by the first metric. `except` leaves rows out, and puts all the others in one group. */
@@ -47,7 +44,7 @@ function groupsSql(query: FiguresQuery, timed: boolean, except?: string): string
         ${metrics.map((metric, i) => `${METRIC_SQL[metric].sql} AS ${values[i]}`).join()},
         max(estimated) AS mark0, max(unpriced) AS mark1, max(incomplete) AS mark2
       FROM (${rows})
-      GROUP BY ${[...keys, 'bucket'].join()}
+      GROUP BY ${[...keys, 'bucket'].join()} HAVING count() > 0
     )
     GROUP BY keys
     ORDER BY ${METRICS[metrics[0]!].additive ? 'sum' : 'max'}(value0) DESC NULLS LAST, keys
@@ -72,7 +69,8 @@ function toGroup({ metric: metrics }: FiguresQuery, times: number[], row: GroupR
 }
 
 /** Without `times`, each group has one point for the whole range. */
-async function readGroups(db: Database, query: FiguresQuery, limit: number, times?: number[]): Promise<Points[]> {
+async function readGroups(db: Database, query: Limited<FiguresQuery>, times?: number[]): Promise<Points[]> {
+  const { limit } = query;
   const params: Params = { ...scopeParams(query), limit: limit + 1, ...(times && { times }) };
   const group = (row: GroupRow | undefined): Points => toGroup(query, times ?? [0], row);
   const rows = await select<GroupRow>(db, groupsSql(query, Boolean(times)), params);
@@ -83,13 +81,14 @@ async function readGroups(db: Database, query: FiguresQuery, limit: number, time
   const columns = query.groupBy.map((dimension) => COLUMNS[dimension]);
   columns.forEach((_, i) => (params[`top${i}`] = top.map((row) => row.keys[i]!)));
   const topKeys = `arrayZip(${columns.map((_, i) => `{top${i}:Array(String)}`).join()})`;
-  const isTop = `tuple(${columns.join()}) IN (SELECT untuple(arrayJoin(${topKeys})))`;
+  // The 0 is there because a tuple of one never matches.
+  const isTop = `(${columns.join()}, 0) IN (SELECT untuple(arrayJoin(${topKeys})), 0)`;
   const [rest] = await select<GroupRow>(db, groupsSql(query, Boolean(times), isTop), params);
   return [...top.map(group), { ...group(rest), keys: null }];
 }
 
-export async function readFigures(db: Database, query: FiguresQuery): Promise<FiguresReply> {
-  const groups = await readGroups(db, query, query.limit ?? DEFAULT_ROWS);
+export async function readFigures(db: Database, query: Limited<FiguresQuery>): Promise<FiguresReply> {
+  const groups = await readGroups(db, query);
   return {
     rows: groups.map((group) => ({
       ...group,
@@ -98,8 +97,8 @@ export async function readFigures(db: Database, query: FiguresQuery): Promise<Fi
   };
 }
 
-export async function readSeries(db: Database, query: SeriesQuery): Promise<SeriesReply> {
-  const { from, to, step = (to - from) / DEFAULT_POINTS, timeZone = 'UTC' } = query;
+export async function readSeries(db: Database, query: Limited<SeriesQuery>): Promise<SeriesReply> {
+  const { from, to, step = 0, timeZone = 'UTC' } = query;
   const intervals = intervalsOf(from, to, step, timeZone);
-  return { ...intervals, series: await readGroups(db, query, query.limit ?? DEFAULT_SERIES, intervals.times) };
+  return { ...intervals, series: await readGroups(db, query, intervals.times) };
 }

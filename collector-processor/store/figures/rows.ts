@@ -1,7 +1,7 @@
 // The rows that metrics are aggregated over: calls, which carry the sums, and runs, which carry counts and marks.
 import type { Dimension } from '../../../schema/figures';
 import { TOKEN_COLUMNS, type RowKind } from './metrics';
-import { allOf, CALL_DIMENSIONS, COLUMNS, OVERLAPS_RANGE, runsWith, STARTS_IN_RANGE } from './scope';
+import { allOf, CALL_DIMENSIONS, COLUMNS, OVERLAPS_RANGE, RUN_ERRED, runsWith, STARTS_IN_RANGE } from './scope';
 
 const LACKS_TOKENS = `coalesce(${TOKEN_COLUMNS.join()}) IS NULL`;
 
@@ -20,7 +20,7 @@ const SHARED: Record<string, [call: string, run: string]> = {
   ...Object.fromEntries([...TOKEN_COLUMNS, 'cost_usd'].map((column) => [column, [column, zeroOnly(column)]])),
   ...Object.fromEntries(['tool_calls', 'tool_errors', 'api_errors'].map((column) => [column, [column, '0']])),
   ended: ['0', "outcome != 'open'"],
-  run_erred: ['0', "tool_errors + api_errors > 0 OR outcome = 'error'"],
+  run_erred: ['0', RUN_ERRED],
   run_cost: ['NULL', 'cost_usd'],
   run_session: ['NULL', 'if(start >= {from:Float64}, session_id, NULL)'],
 };
@@ -78,7 +78,7 @@ export function selectRows({ reads, groupBy, dimensions, conditions }: RowSelect
   ];
   if (runs.length) {
     const joined = dimensions.some((dimension) => CALL_DIMENSIONS.includes(dimension));
-    const once = joined ? `LIMIT 1 BY ${['turn_id', 'id', ...keys.map(([, column]) => column)].join()}` : '';
+    const once = joined ? `LIMIT 1 BY ${['turn_id', 'id', ...new Set(keys.map(([, column]) => column))].join()}` : '';
     const source = `${runsWith(dimensions, `(${runs.join(') OR (')})`)} WHERE ${allOf(conditions)} ${once}`;
     parts.push(selectAs(columns(1, reads.has('usage') ? MARKS.run : MARKS.wholeRun), source));
   }

@@ -20,6 +20,7 @@ export const CALL_DIMENSIONS: readonly Dimension[] = ['model', 'tool'];
 
 export const STARTS_IN_RANGE = 'start >= {from:Float64} AND start < {to:Float64}';
 export const OVERLAPS_RANGE = 'end >= {from:Float64} AND start < {to:Float64}';
+export const RUN_ERRED = "tool_errors + api_errors > 0 OR outcome = 'error'";
 
 export function filtered(scope: Scope): Dimension[] {
   return DIMENSION_NAMES.filter((dimension) => scope[dimension]?.length);

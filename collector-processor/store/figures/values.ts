@@ -1,6 +1,15 @@
 import { NO_VALUE, type Dimension, type Scope, type ValuesReply } from '../../../schema/figures';
 import { select, type Database } from '../database';
-import { allOf, CALL_DIMENSIONS, COLUMNS, filterConditions, filtered, OVERLAPS_RANGE, runsWith, scopeParams } from './scope';
+import {
+  allOf,
+  CALL_DIMENSIONS,
+  COLUMNS,
+  filterConditions,
+  filtered,
+  OVERLAPS_RANGE,
+  runsWith,
+  scopeParams,
+} from './scope';
 
 const MAX_VALUES = 10_000;
 

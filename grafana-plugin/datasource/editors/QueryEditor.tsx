@@ -1,7 +1,14 @@
 import type { QueryEditorProps } from '@grafana/data';
 import { InlineField, InlineFieldRow, InlineSwitch, RadioButtonGroup } from '@grafana/ui';
 import { useId, type ReactElement } from 'react';
-import { DIMENSIONS, METRIC_NAMES, METRICS, type Dimension } from '../../../schema/figures';
+import {
+  DEFAULT_ROWS,
+  DEFAULT_SERIES,
+  DIMENSIONS,
+  METRIC_NAMES,
+  METRICS,
+  type Dimension,
+} from '../../../schema/figures';
 import type { DataSource } from '../DataSource';
 import { DEFAULT_QUERY, QUERY_TYPES, type Options, type Query, type QueryType } from '../query';
 import { ChoiceField, LABEL_WIDTH, ListField, optionsOf, TextField } from './fields';
@@ -100,7 +107,7 @@ export function QueryEditor(props: QueryEditorProps<DataSource, Query, Options>)
             label="Limit"
             width={12}
             tooltip={type === 'metric' ? 'Groups past the limit are given as one.' : undefined}
-            placeholder={type === 'metric' && query.format === 'series' ? '10' : '100'}
+            placeholder={String(type === 'metric' && query.format === 'series' ? DEFAULT_SERIES : DEFAULT_ROWS)}
             value={String(query.limit ?? '')}
             onChange={(limit) => change({ limit: Number.parseInt(limit) || undefined })}
           />
