@@ -4,7 +4,6 @@ import { plural } from '../../../schema/format';
 import { VERSION } from '../../package';
 import { digest } from '../../record/text';
 import { asObject, asString, parseEmbedded } from '../../record/values';
-import type { Redactor } from '../../redact/redactor';
 import { messageOf, UserError } from '../../user-error';
 import type { HistoryReader } from '../../vendors/history';
 import { resolveConnection, type Connection, type ConnectionOptions } from '../connection';
@@ -24,7 +23,6 @@ export interface ImportOptions extends ConnectionOptions {
 interface Job {
   reader: HistoryReader;
   connection: Connection;
-  redactor: Redactor;
   ledger: Ledger;
   progress: Progress;
 }
@@ -39,20 +37,14 @@ interface Tally {
 }
 
 /** Prints a line for each vendor that has history. False if a file could not be read at all. */
-export async function importHistory(
-  readers: readonly HistoryReader[],
-  options: ImportOptions,
-  redactor: Redactor,
-): Promise<boolean> {
+export async function importHistory(readers: readonly HistoryReader[], options: ImportOptions): Promise<boolean> {
   const { endpoint } = resolveConnection(options);
   const ledger = new Ledger(await storeIdAt(endpoint), options.again ?? false);
   const progress = new Progress();
   let [found, whole] = [false, true];
   for (const reader of readers) {
     const connection = resolveConnection({ ...options, vendor: reader.vendor });
-    const tally = await importVendor({ reader, connection, redactor, ledger, progress }).finally(() =>
-      progress.clear(),
-    );
+    const tally = await importVendor({ reader, connection, ledger, progress }).finally(() => progress.clear());
     if (tally.files + tally.unchanged + tally.unreadable === 0) continue;
     console.log(`${reader.vendor}: ${summary(tally, connection)}`);
     found = true;
@@ -76,7 +68,7 @@ async function importVendor(job: Job): Promise<Tally> {
   const upload = new Upload(connection, reader.vendor, ledger, (reason) =>
     progress.show(`Waiting for the collector. ${reason}`),
   );
-  const writer = new LineWriter(connection, job.redactor);
+  const writer = new LineWriter(connection);
 
   async function sendFile(path: string, status: string): Promise<void> {
     const { size, mark } = await stateOf(path, connection);

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Context } from '../../../schema/turn';
 import { MAX_BODY_BYTES, MAX_NESTING, nestsDeeperThan } from '../../record/limits';
-import type { Redactor } from '../../redact/redactor';
+import { Redactor } from '../../redact/redactor';
 import { sanitise } from '../../redact/sanitise';
 import type { HistoryEntry } from '../../vendors/history';
 import { contextOfFolder, type Connection } from '../connection';
@@ -17,10 +17,9 @@ export class LineWriter {
     memoMethod: (folder) => ({ ...contextOfFolder(this.connection, folder), branch: undefined }),
   });
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly redactor: Redactor,
-  ) {}
+  private readonly redactor = new Redactor();
+
+  constructor(private readonly connection: Connection) {}
 
   line({ time, facts, content, folder }: HistoryEntry, reportDamage: (message: string) => void): string {
     const bare = { time, facts, turntree: this.contexts.memo(folder ?? '') };

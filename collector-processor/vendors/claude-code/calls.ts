@@ -1,8 +1,8 @@
 // Joins the records of each model call and tool call, so that each call is placed once.
 import type { Outcome } from '../../../schema/turn';
-import { entry } from '../../record/collections';
+import { countWhile, entry, groupBy } from '../../record/collections';
 import type { Fact } from '../adapter';
-import { rankOf, type LlmData, type Position, type ToolData } from './facts';
+import { isImported, isNative, rankOf, type LlmData, type Position, type ToolData } from './facts';
 
 export interface Call<Data> extends Position {
   key: string;
@@ -33,6 +33,8 @@ export interface ToolCall extends Call<ToolData> {
 
 /** A span and a log of one call end within this time of each other. */
 const SAME_CALL_MS = 100;
+/** And its last row in the transcript within this time. */
+const SAME_ROW_MS = 5000;
 
 /** The first value that any of the facts has. */
 export function firstOf<Data, Value>(
@@ -46,8 +48,13 @@ export function firstOf<Data, Value>(
   return undefined;
 }
 
+/** A call that was imported while it ran is imported again once it has ended. */
+function bestFirst(a: Fact, b: Fact): number {
+  return rankOf(b) - rankOf(a) || (isImported(a) ? b.time - a.time : 0);
+}
+
 function join<Data extends LlmData | ToolData>(key: string, facts: Fact<Data>[]): Call<Data> {
-  const best = facts.sort((a, b) => rankOf(b) - rankOf(a))[0]!;
+  const best = facts.sort(bestFirst)[0]!;
   return {
     key,
     facts,
@@ -60,7 +67,7 @@ function join<Data extends LlmData | ToolData>(key: string, facts: Fact<Data>[])
     end: firstOf(facts, (data) => data.end),
     outcome: firstOf(facts, (data) => data.outcome),
     untimed: best.untimed,
-    knowsParent: best.source !== 'hook',
+    knowsParent: isNative(best),
   };
 }
 
@@ -68,8 +75,13 @@ export function joinLlmCalls(facts: readonly Fact<LlmData>[]): LlmCall[] {
   const byKey = new Map<string, Fact<LlmData>[]>();
   // A call that never reached the API has no request id. Its span starts first, and its log follows at the span's end.
   const unclaimedSpans = new Map<string, Fact<LlmData>[]>();
+  const unnamedRows: Fact<LlmData>[] = [];
   for (const fact of facts) {
     const { request, agent, usage, end = 0 } = fact.data;
+    if (!request && isImported(fact)) {
+      unnamedRows.push(fact);
+      continue;
+    }
     let key = request ?? fact.id;
     if (!request) {
       const alike = entry(unclaimedSpans, `${agent} ${usage?.input} ${usage?.output}`, (): Fact<LlmData>[] => []);
@@ -81,9 +93,37 @@ export function joinLlmCalls(facts: readonly Fact<LlmData>[]): LlmCall[] {
     }
     entry(byKey, key, (): Fact<LlmData>[] => []).push(fact);
   }
+  if (unnamedRows.length) joinRows(unnamedRows, byKey);
   return [...byKey].map(([key, parts]) =>
     Object.assign(join(key, parts), { purpose: firstOf(parts, (data) => data.purpose) }),
   );
+}
+
+/** Behind a gateway that gives no request ids, a transcript's call is the live one that read the same tokens at the same time. */
+function joinRows(rows: readonly Fact<LlmData>[], byKey: Map<string, Fact<LlmData>[]>): void {
+  const likeness = ({ data: { usage } }: Fact<LlmData>): string =>
+    `${usage?.input} ${usage?.cacheRead} ${usage?.cacheWrite}`;
+  const live = [...byKey].flatMap(([key, parts]) => {
+    const fact = parts.find((part) => isNative(part) && part.data.outcome);
+    return fact ? [{ key, like: likeness(fact), end: fact.data.end! }] : [];
+  });
+  const alike = groupBy(
+    live.sort((a, b) => a.end - b.end),
+    (call) => call.like,
+  );
+  const takenBy = new Map<string, string>();
+  for (const fact of rows) {
+    const row = fact.data.row ?? fact.id;
+    const calls = alike.get(likeness(fact)) ?? [];
+    const next = countWhile(calls, (call) => call.end < fact.time);
+    const apart = (call: { end: number }): number => Math.abs(call.end - fact.time);
+    const [nearest] = calls
+      .slice(Math.max(0, next - 4), next + 4)
+      .filter((call) => apart(call) < SAME_ROW_MS && (takenBy.get(call.key) ?? row) === row)
+      .sort((a, b) => apart(a) - apart(b));
+    if (nearest) takenBy.set(nearest.key, row);
+    entry(byKey, nearest?.key ?? row, (): Fact<LlmData>[] => []).push(fact);
+  }
 }
 
 export function joinToolCalls(facts: readonly Fact<ToolData>[]): Map<string, ToolCall> {

@@ -1,7 +1,7 @@
 // Reads the texts that spans, logs and hooks have in common.
 import type { Json, JsonObject } from '../../../schema/json';
 import type { KeepText, TextRef } from '../../record/text';
-import { asArray, asObject, asString } from '../../record/values';
+import { asArray, asCount, asObject, asString } from '../../record/values';
 import type { PromptData, ToolData } from './facts';
 
 const EDITING_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
@@ -54,4 +54,12 @@ export function notification(prompt: string | undefined): PromptData['notifies']
   if (!prompt?.startsWith('<task-notification>')) return undefined;
   const agent = /<task-id>([^<]{1,100})</.exec(prompt)?.[1] ?? '';
   return { agent, tool: /<tool-use-id>([^<]{1,100})</.exec(prompt)?.[1] };
+}
+
+/** Reads a launching call's response. */
+export function launched(response: JsonObject | undefined): ToolData['launched'] {
+  const agent = asString(response?.resumedAgentId ?? response?.agentId);
+  if (!response || !agent) return undefined;
+  const background = response.status === 'async_launched' || undefined;
+  return { agent, background, tokens: asCount(response.totalTokens), toolUses: asCount(response.totalToolUseCount) };
 }

@@ -2,9 +2,9 @@ import type { JsonObject } from '../../../schema/json';
 import type { Outcome } from '../../../schema/turn';
 import type { TelemetryRecord } from '../../record/record';
 import type { KeepText } from '../../record/text';
-import { asArray, asCount, asNumber, asObject, asString } from '../../record/values';
+import { asArray, asNumber, asObject, asString } from '../../record/values';
 import type { Extraction } from '../adapter';
-import { delegates, notification, readInput, responseText } from './content';
+import { delegates, launched, notification, readInput, responseText } from './content';
 import type { Data, SubagentData, ToolData } from './facts';
 
 type Read = (payload: JsonObject, record: TelemetryRecord, keep: KeepText) => Data | undefined;
@@ -65,13 +65,6 @@ function tool(p: JsonObject, record: TelemetryRecord, keep: KeepText, outcome?: 
     task,
     editedFile,
   };
-}
-
-function launched(response: JsonObject | undefined): ToolData['launched'] {
-  const agent = asString(response?.resumedAgentId ?? response?.agentId);
-  if (!response || !agent) return undefined;
-  const background = response.status === 'async_launched' || undefined;
-  return { agent, background, tokens: asCount(response.totalTokens), toolUses: asCount(response.totalToolUseCount) };
 }
 
 function transcriptPath(p: JsonObject, agent: string, step: SubagentData['step']): string | undefined {

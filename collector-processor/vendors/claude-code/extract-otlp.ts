@@ -141,6 +141,7 @@ const LOGS = new Map<string, Read>(
       const command = asString(a.command_name);
       const data = prompt(exported(a.prompt) ?? (command && `/${command}`), a, record, keep);
       data.command = command ? true : undefined;
+      data.row = asString(a['message.uuid']);
       return data;
     },
     api_request: (a, record, keep) => llm(a, record, a.request_status === 'cancelled' ? 'cancelled' : 'ok', keep),

@@ -12,6 +12,8 @@ export interface Position {
   agent?: string;
   /** Known from spans and logs only, where its absence means the main agent. */
   parentAgent?: string;
+  /** Its row in the transcript. */
+  row?: string;
 }
 
 /** A prompt, or the root span that covers its turn. */
@@ -21,6 +23,9 @@ export interface PromptData extends Position {
   trace?: string;
   version?: string;
   user?: string;
+  branch?: string;
+  number?: number;
+  transcriptPath?: string;
   command?: true;
   /** The prompt is the notice that this subagent has ended. */
   notifies?: { agent: string; tool?: string };
@@ -86,6 +91,9 @@ export interface SubagentData extends Position {
   type: 'subagent';
   agent: string;
   step: 'start' | 'stop' | 'completed';
+  /** The call that first launched it. */
+  launcher?: string;
+  prompt?: TextRef;
   agentType?: string;
   start?: number;
   outcome?: Outcome;
@@ -112,9 +120,19 @@ export type Data = PromptData | LlmData | ToolData | BatchData | SubagentData | 
 
 export type FactsByType = { [Type in Data['type']]: Fact<Extract<Data, { type: Type }>>[] };
 
-/** Spans time things best, and hooks worst. A hook with no time header has only its arrival. */
+const RANKS = { span: 5, log: 4, hook: 3, history: 2, metric: 0 };
+
+/** Spans time things best. A hook with no time header has only its arrival. */
 export function rankOf({ source, untimed }: Fact): number {
-  return untimed ? 1 : source === 'span' ? 4 : source === 'log' ? 3 : 2;
+  return untimed ? 1 : RANKS[source];
+}
+
+export function isNative({ source }: Fact): boolean {
+  return source === 'span' || source === 'log';
+}
+
+export function isImported({ source }: Fact): boolean {
+  return source === 'history';
 }
 
 /** Below every source: what follows from other facts. */

@@ -39,6 +39,7 @@ const START_UP_MS = 10_000;
 const MAX_CANDIDATES = 64;
 
 const BY_RESULT = "The launching call's result names this subagent's id.";
+const BY_FILE = 'The notes beside its transcript name the launching call.';
 const BY_NOTICE = 'The notice of its end names this subagent and the launching call.';
 const BY_EXACT_TIME =
   'No record names its launching call. By its own report, it started within milliseconds of this one.';
@@ -85,6 +86,9 @@ export function findLaunches(
         'hooks',
         BY_RESULT,
       );
+  }
+  for (const subagent of subagents.values()) {
+    add(subagent, tools.get(firstOf(subagent.events, (data) => data.launcher) ?? ''), 'hooks', BY_FILE);
   }
   for (const { data } of prompts) {
     if (data.notifies?.tool) add(subagents.get(data.notifies.agent), tools.get(data.notifies.tool), 'hooks', BY_NOTICE);

@@ -2,7 +2,7 @@ import { countWhile } from '../../record/collections';
 import type { Fact } from '../adapter';
 import type { TurnObservation } from '../observation';
 import { firstOf, type LlmCall, type ToolCall } from './calls';
-import { DECISIVE, DEDUCED, rankOf, type SubagentData, type TurnEndData } from './facts';
+import { DECISIVE, DEDUCED, isNative, rankOf, type SubagentData, type TurnEndData } from './facts';
 import { lastCall, outcomeByLastCall, type Runs } from './runs';
 import type { TurnFacts } from './turns';
 
@@ -25,7 +25,7 @@ const WAKE_MS = 300;
 
 /** The subagent whose end started the turn: named in the prompt or, with content off, the one that ended just before. */
 function wakerOf({ prompts, start }: TurnFacts, { backgroundEnds }: TurnWork): string | undefined {
-  const texts = prompts.filter(({ data }) => data.text);
+  const texts = prompts.filter(({ data }) => data.text ?? data.notifies);
   // A notice that arrives in the middle of a turn fires the prompt hook again.
   if (texts.length) return texts.every(({ data }) => data.notifies) ? texts[0]!.data.notifies!.agent : undefined;
   const before = backgroundEnds[countWhile(backgroundEnds, (end) => end.time <= start) - 1];
@@ -50,7 +50,7 @@ export function observeTurn(turn: TurnFacts, work: TurnWork): TurnObservation[] 
     origin: waker === undefined ? 'user' : 'agent',
     wokenBy: work.runs.at(waker, turn.start)?.key,
     onlyIfActive: (logged.length ? logged : prompts).some(({ data }) => data.command),
-    attribution: [...prompts, ...llmFacts].some(({ source }) => source !== 'hook') ? 'native' : 'hooks',
+    attribution: [...prompts, ...llmFacts].some(isNative) ? 'native' : 'hooks',
     outcome:
       work.ends.some(({ data }) => data.outcome === 'interrupted') || outcome === 'interrupted'
         ? 'interrupted'
@@ -59,12 +59,12 @@ export function observeTurn(turn: TurnFacts, work: TurnWork): TurnObservation[] 
     logScopes: work.isFirst ? [key, ''] : [key],
   };
   const opened = prompts.map((from): TurnObservation => {
-    const { text, user, end, failed, notifies, under } = from.data;
+    const { text, user, branch, number, transcriptPath, end, failed, notifies, under } = from.data;
     const isRoot = from.source === 'span';
     const rank = notifies && waker === undefined ? DEDUCED : rankOf(from);
     const start = from.untimed && timed ? undefined : from.time;
     const ended = isRoot ? ({ end, outcome: failed ? 'error' : 'ok', nativeSpanId: under } as const) : undefined;
-    return { kind: 'turn', key, from, rank, prompt: text, user, start, ...ended };
+    return { kind: 'turn', key, from, rank, prompt: text, user, branch, number, transcriptPath, start, ...ended };
   });
   const ended = work.ends.toReversed().map((from): TurnObservation => {
     const { outcome, text, error } = from.data;

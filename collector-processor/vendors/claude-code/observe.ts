@@ -4,7 +4,16 @@ import type { TextRef } from '../../record/text';
 import type { Fact } from '../adapter';
 import type { Observation } from '../observation';
 import { firstOf, joinLlmCalls, joinToolCalls, sidePurpose, type LlmCall, type ToolCall } from './calls';
-import { DECISIVE, DEDUCED, rankOf, type Data, type FactsByType, type TurnEndData } from './facts';
+import {
+  DECISIVE,
+  DEDUCED,
+  isImported,
+  isNative,
+  rankOf,
+  type Data,
+  type FactsByType,
+  type TurnEndData,
+} from './facts';
 import { observeTurn } from './observe-turn';
 import { isBackground, observeRun, Runs } from './runs';
 import { Turns } from './turns';
@@ -103,10 +112,12 @@ function placeSideCalls(
 }
 
 function observeLlm({ key, owner, facts }: LlmCall, into: Observation[]): void {
-  // Only the log splits cache writes by how long they are kept.
-  const usage = firstOf(facts.toReversed(), (data) => data.usage);
+  // An import changes no figure of a call that was reported live, and only the log splits cache writes by how long they are kept.
+  const live = facts.filter(isNative);
+  const usage = firstOf(live.length ? live.toReversed() : facts, (data) => data.usage);
+  const failedAttempts = firstOf(live.length ? live : facts, (data) => data.failedAttempts);
   for (const from of facts) {
-    const { request, model, start, end, outcome, cost, failedAttempts, text, error, span, response } = from.data;
+    const { request, model, start, end, outcome, cost, text, error, span, response } = from.data;
     into.push({
       kind: 'llm',
       key,
@@ -136,8 +147,10 @@ function observeTool(
   into: Observation[],
 ): void {
   const { key, owner, name, start, end, facts } = call;
-  // Hooks have texts whole, where spans and logs cut them or say only "Shell command failed".
-  const hooksFirst = facts.toReversed();
+  // Hooks and transcripts have texts whole, where spans and logs cut them or say only "Shell command failed".
+  const hooksFirst = facts.some(isImported)
+    ? facts.toReversed().sort((a, b) => Number(b.source === 'hook') - Number(a.source === 'hook'))
+    : facts.toReversed();
   const outcome =
     firstOf(hooksFirst, (data) => (data.outcome === 'interrupted' ? data.outcome : undefined)) ??
     call.outcome ??

@@ -147,7 +147,7 @@ export function observeRun(run: Run, runs: Runs, endedBy: Outcome | undefined): 
     evidence: launch
       ? launch.evidence
       : 'The call that launched it was not exported. It is placed in the turn in which it began.',
-    prompt: firstOf(launcherFacts, (data) => data.task?.prompt),
+    prompt: firstOf(launcherFacts, (data) => data.task?.prompt) ?? firstOf(run.events, (data) => data.prompt),
     transcriptPath: firstOf(subagent.events.toReversed(), (data) => data.transcriptPath),
     resumed: key !== subagent.id || launch?.tool.name === 'SendMessage',
     background,

@@ -1,7 +1,7 @@
 // Reads the rows of one agent's transcript, for the transcript view and for import alike.
 import type { Json, JsonObject } from '../../../schema/json';
 import type { Outcome } from '../../../schema/turn';
-import { asArray, asCount, asObject, asString } from '../../record/values';
+import { asArray, asCount, asObject, asString, parseEmbedded } from '../../record/values';
 import type { Usage } from '../observation';
 
 export interface ToolUse {
@@ -29,7 +29,9 @@ export interface Prompt {
 /** One model call and the tools that it asked for. The file has a row for each of its blocks. */
 export interface Response {
   kind: 'response';
+  /** The request's id, or where the API gave none, the response's or the row's. */
   id: string;
+  requestId?: string;
   messageId?: string;
   start: number;
   time: number;
@@ -48,6 +50,7 @@ export interface Response {
 export interface Interrupt {
   kind: 'interrupt';
   time: number;
+  rowId?: string;
 }
 
 export type Item = Prompt | Response | Interrupt;
@@ -72,7 +75,7 @@ function textOf(blocks: JsonObject[]): string {
 }
 
 /** The text between `<tag>` and `</tag>`. */
-export function tagged(text: string, tag: string): string | undefined {
+function tagged(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
   const end = start < 0 ? -1 : text.indexOf(`</${tag}>`, start);
   return end < 0 ? undefined : text.slice(start + tag.length + 2, end);
@@ -85,7 +88,7 @@ function commandIn(text: string): string | undefined {
   return `${tagged(text, 'command-name') ?? ''} ${tagged(text, 'command-args') ?? ''}`.trim();
 }
 
-function usageOf(usage: JsonObject): Usage {
+export function usageOf(usage: JsonObject): Usage {
   return {
     input: asCount(usage.input_tokens),
     output: asCount(usage.output_tokens),
@@ -96,7 +99,7 @@ function usageOf(usage: JsonObject): Usage {
 }
 
 function outcomeOf(result: JsonObject, row: JsonObject): ToolUse['outcome'] {
-  if (result.is_error !== true) return 'ok';
+  if (result.is_error !== true) return asObject(row.toolUseResult)?.interrupted === true ? 'interrupted' : 'ok';
   if (row.toolCallEnded === 'stopped_during_run' || textOf(blocksOf(result.content)).startsWith(INTERRUPTED)) {
     return 'interrupted';
   }
@@ -163,13 +166,16 @@ export class Conversation {
       tool.end = time;
       tool.outcome = outcomeOf(result, row);
       tool.output = textOf(blocksOf(result.content));
-      tool.details = asObject(row.toolUseResult);
+      // A subagent's rows lack the account, but the output of this tool is the same JSON.
+      tool.details = asObject(
+        row.toolUseResult ?? (tool.name === 'SendMessage' ? parseEmbedded(tool.output) : undefined),
+      );
     }
     if (results.length) return;
 
     const text = textOf(blocks);
     if (text.startsWith(INTERRUPTED)) {
-      this.begin({ kind: 'interrupt', time });
+      this.begin({ kind: 'interrupt', time, rowId: asString(row.uuid) });
     } else if (this.startsWork(row, text)) {
       const command = commandIn(text);
       this.promptId = row.promptId;
@@ -196,7 +202,8 @@ export class Conversation {
     const message = asObject(row.message) ?? {};
     const failed = row.isApiErrorMessage === true;
     const messageId = failed ? undefined : asString(message.id);
-    const id = asString(row.requestId) ?? messageId ?? asString(row.uuid);
+    const requestId = asString(row.requestId);
+    const id = requestId ?? messageId ?? asString(row.uuid);
     if (!id || (message.model === NO_MODEL && !failed)) return;
 
     if (this.response?.id !== id) {
@@ -205,6 +212,7 @@ export class Conversation {
       this.response = {
         kind: 'response',
         id,
+        requestId,
         messageId,
         start,
         time,

@@ -42,8 +42,7 @@ export class Turns {
       if (key && !this.byKey.has(key)) this.open(key, call.start);
     }
     this.sort();
-    for (const fact of keyless) (this.near(fact) ?? this.open(fact.id, fact.time)).prompts.push(fact);
-    this.sort();
+    this.placeKeyless(keyless);
   }
 
   get all(): readonly TurnFacts[] {
@@ -94,7 +93,21 @@ export class Turns {
     }
   }
 
-  /** Relayed hooks may carry no prompt id. */
+  /** Relayed hooks and older transcripts may carry no prompt id. */
+  private placeKeyless(keyless: readonly Fact<PromptData>[]): void {
+    if (!keyless.length) return;
+    const turnOfRow = new Map(
+      this.ordered.flatMap((turn) => turn.prompts.map(({ data }) => [data.row, turn] as const)),
+    );
+    for (const fact of keyless) {
+      const { row } = fact.data;
+      const turn = (row ? turnOfRow.get(row) : undefined) ?? this.near(fact) ?? this.open(row ?? fact.id, fact.time);
+      turn.prompts.push(fact);
+      turnOfRow.set(row, turn);
+    }
+    this.sort();
+  }
+
   private near({ time, source }: Fact): TurnFacts | undefined {
     const after = countWhile(this.ordered, (turn) => turn.start <= time);
     return this.ordered

@@ -1,0 +1,4 @@
+import { claudeCodeHistory } from './claude-code/history';
+import type { HistoryReader } from './history';
+
+export const HISTORY_READERS: readonly HistoryReader[] = [claudeCodeHistory];
