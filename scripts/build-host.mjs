@@ -1,5 +1,5 @@
 // Builds the built-in viewer: Grafana's own packages, fonts and icons around the built plugin.
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { SHARED } from './build-modules.mjs';
@@ -41,6 +41,10 @@ function hostModules(plugins, packages) {
     );
     host.onResolve({ filter: /^built-plugins$/ }, ({ path }) => ({ path, namespace: 'host' }));
     host.onLoad({ filter: /./, namespace: 'host' }, () => ({ contents: builtPluginsModule(plugins), resolveDir }));
+    // Grafana patches this line out too. It would turn the `%25` of an id into a URL that cannot be loaded again.
+    host.onLoad({ filter: /node_modules.history.esm.history\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace('location.pathname = decodeURI(location.pathname);', ''),
+    }));
     // Grafana's code editor is 4 MB that no page uses.
     host.onResolve({ filter: /\/ReactMonacoEditor\.mjs$/ }, () => ({ external: true }));
   };

@@ -80,18 +80,33 @@ export interface Query<T> {
 export interface QueryOptions {
   /** Asks again this long after each answer, while the tab is visible. */
   refreshMs?: number;
+  /** Asks again this long after a failure. */
+  retryMs?: number;
   /** Keeps the last data until the answer for new parameters comes. */
   keepPrevious?: boolean;
+  /** Starts from the last answer to the same question, so that Back finds a page as it was left. */
+  remember?: boolean;
+}
+
+const REMEMBERED_ANSWERS = 10;
+const remembered = new Map<string, unknown>();
+
+function rememberAnswer(key: string, data: unknown): void {
+  remembered.delete(key);
+  remembered.set(key, data);
+  if (remembered.size > REMEMBERED_ANSWERS) remembered.delete(remembered.keys().next().value!);
 }
 
 /** Runs `load` whenever `key` changes. A null key loads nothing. */
 export function useLoaded<T>(
   key: string | null,
   load: (api: Api, signal: AbortSignal) => Promise<T>,
-  { refreshMs, keepPrevious }: QueryOptions = {},
+  { refreshMs, retryMs = refreshMs, keepPrevious, remember }: QueryOptions = {},
 ): Query<T> {
   const api = useApi();
-  const [answer, setAnswer] = useState<{ key?: string; data?: T; error?: ApiError }>({});
+  const [answer, setAnswer] = useState<{ key?: string; data?: T; error?: ApiError }>(() =>
+    remember && key !== null && remembered.has(key) ? { key, data: remembered.get(key) as T } : {},
+  );
   const [round, setRound] = useState(0);
   const reload = useCallback(() => setRound((count) => count + 1), []);
 
@@ -100,7 +115,10 @@ export function useLoaded<T>(
     const request = new AbortController();
     const { signal } = request;
     load(api, signal).then(
-      (data) => signal.aborted || setAnswer({ key, data }),
+      (data) => {
+        if (remember) rememberAnswer(key, data);
+        if (!signal.aborted) setAnswer({ key, data });
+      },
       (error) =>
         signal.aborted || setAnswer((last) => ({ key, error, data: last.key === key ? last.data : undefined })),
     );
@@ -109,14 +127,15 @@ export function useLoaded<T>(
   }, [api, key, round]);
 
   useEffect(() => {
-    if (!refreshMs || answer.key !== key) return;
+    const pause = answer.error ? retryMs : refreshMs;
+    if (!pause || answer.key !== key) return;
     const timer = setInterval(() => {
       if (document.hidden) return;
       clearInterval(timer);
       reload();
-    }, refreshMs);
+    }, pause);
     return () => clearInterval(timer);
-  }, [answer, key, refreshMs, reload]);
+  }, [answer, key, refreshMs, retryMs, reload]);
 
   const current = answer.key === key;
   return {

@@ -3,11 +3,13 @@ import { createContext, useContext, type ReactElement, type ReactNode } from 're
 import type { VendorInfo } from '../../schema/api';
 import { useQuery } from './api';
 
+const RETRY_MS = 3000;
+
 const Vendors = createContext<VendorInfo[] | undefined>(undefined);
 
 /** Loads what is known of each vendor, once for all pages. */
 export function VendorsProvider({ children }: { children: ReactNode }): ReactElement {
-  const { data } = useQuery<{ vendors: VendorInfo[] }>('vendors');
+  const { data } = useQuery<{ vendors: VendorInfo[] }>('vendors', {}, { retryMs: RETRY_MS });
   return <Vendors.Provider value={data?.vendors}>{children}</Vendors.Provider>;
 }
 

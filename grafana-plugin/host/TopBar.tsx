@@ -24,11 +24,7 @@ export function TopBar(): ReactElement {
           </Link>
         ))}
       </nav>
-      <IconButton
-        name="palette"
-        tooltip={`Switch to the ${otherTheme} theme`}
-        onClick={() => setTheme(otherTheme)}
-      />
+      <IconButton name="palette" tooltip={`Switch to the ${otherTheme} theme`} onClick={() => setTheme(otherTheme)} />
     </header>
   );
 }

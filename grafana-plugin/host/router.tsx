@@ -1,6 +1,6 @@
 import { locationUtil } from '@grafana/data';
 import { locationService, LocationServiceProvider } from '@grafana/runtime';
-import { useSyncExternalStore, type ReactElement, type ReactNode } from 'react';
+import { useLayoutEffect, useSyncExternalStore, type ReactElement, type ReactNode } from 'react';
 import { Router } from 'react-router';
 
 const history = locationService.getHistory();
@@ -8,6 +8,9 @@ const history = locationService.getHistory();
 /** React Router on `locationService`'s history, as in Grafana. */
 export function LocationRouter({ children }: { children: ReactNode }): ReactElement {
   const location = useSyncExternalStore(history.listen, locationService.getLocation);
+  useLayoutEffect(() => {
+    if (history.action === 'PUSH') window.scrollTo({ top: 0 });
+  }, [location.pathname]);
   return (
     <LocationServiceProvider service={locationService}>
       <Router location={location} navigator={history}>

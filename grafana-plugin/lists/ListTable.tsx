@@ -42,7 +42,7 @@ export function ListTable<Row>(props: ListTableProps<Row>): ReactElement {
                 aria-sort={sorted ? 'descending' : undefined}
               >
                 {title}
-                {sorted && <span aria-hidden> ↓</span>}
+                {sorted && <span aria-hidden>&nbsp;↓</span>}
               </th>
             ))}
           </tr>

@@ -73,7 +73,7 @@ export function SessionPage(): ReactElement {
   const { data, error, loading, reload } = useQuery<SessionReply>(
     `sessions/${encodeURIComponent(id)}`,
     { vendor: params.get('vendor') },
-    { refreshMs: REFRESH_MS },
+    { refreshMs: REFRESH_MS, remember: true },
   );
   const missing = error?.status === 404;
   return (

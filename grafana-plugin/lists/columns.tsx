@@ -53,15 +53,13 @@ export function TurnPrompt({ turn, children }: { turn: TurnSummary; children?: R
   const vendorOf = useVendors();
   const { id, prompt, vendor, origin, wokenBy } = turn;
   return (
-    <PromptCell path={turnPath(id)} prompt={prompt} fallback={`Turn ${id.slice(0, 8)}`} vendor={vendorOf(vendor)}>
-      {origin === 'agent' && (
-        <Badge
-          color="darkgrey"
-          icon="bolt"
-          text="started by the agent"
-          title={wokenBy && `After ${wokenBy.name} finished`}
-        />
-      )}
+    <PromptCell
+      path={turnPath(id)}
+      prompt={wokenBy ? `The background subagent ${wokenBy.name} finished` : prompt}
+      fallback={`Turn ${id.slice(0, 8)}`}
+      vendor={vendorOf(vendor)}
+    >
+      {origin === 'agent' && <Badge color="darkgrey" icon="bolt" text="started by the agent" />}
       {children}
     </PromptCell>
   );

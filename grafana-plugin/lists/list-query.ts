@@ -26,6 +26,6 @@ export function useInTimeRange<T>(path: string, params: Params, refreshMs = REFR
       // An agent whose clock is ahead of the browser's still shows at once.
       return api.get<T>(path, { ...params, from: Math.max(0, from), to: raw.to === 'now' ? null : to }, signal);
     },
-    { refreshMs, keepPrevious: true },
+    { refreshMs, keepPrevious: true, remember: true },
   );
 }
