@@ -1,5 +1,6 @@
 import {
   childrenOf,
+  hasChildren,
   hasFailed,
   type Node,
   type Scope,
@@ -28,7 +29,7 @@ export function conversationOf(scope: Scope): Item[] {
   for (const node of children) {
     const { span } = node;
     if (span.kind === 'tool_call' && !span.placeholder) {
-      items.push({ id: span.id, kind: 'tool', span, launches: node.after > node.index + 1 });
+      items.push({ id: span.id, kind: 'tool', span, launches: hasChildren(node) });
     } else if (span.kind === 'llm_call') {
       const said = repeatsReply(span) ? { ...span, result: null } : span;
       if (said.result?.trim() || hasFailed(span)) items.push({ id: span.id, kind: 'message', span: said });

@@ -1,6 +1,7 @@
 import type { Attribution } from '../../../schema/turn';
+import { plural } from '../../common/format';
 import { tellingArgument } from './arguments';
-import type { ShownAgent, ShownSpan } from './scope';
+import type { Hidden, ShownAgent, ShownSpan } from './scope';
 
 const LINE_LENGTH = 240;
 
@@ -39,4 +40,14 @@ export const ATTRIBUTIONS: Record<Attribution, { label: string; meaning: string 
 
 export function evidenceOf(span: ShownSpan): string {
   return span.evidence ?? ATTRIBUTIONS[span.attribution].meaning;
+}
+
+/** `2 errors`, or nothing if no hidden row failed. */
+export function failuresIn({ errors, otherFailures }: Hidden): string {
+  return [
+    errors && plural(errors, 'error'),
+    otherFailures && plural(otherFailures, errors ? 'other failure' : 'failure'),
+  ]
+    .filter(Boolean)
+    .join(' and ');
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { inTreeOrder } from '../../../schema/tree';
 import { exampleScope, exampleSpan as span } from '../model/example-turn';
-import { DEFAULT_VIEW, fromList } from '../model/view';
+import { DEFAULT_VIEW, fromList } from '../state/view';
 import { findIn } from './find';
 import { reveal, stepThrough, visibleRows, withLogs } from './rows';
 

@@ -1,6 +1,6 @@
 import type { LogLine } from '../../../schema/api';
-import { countHidden, lineageOf, nothingHidden, type Hidden, type Node, type Scope } from '../model/scope';
-import { listOf, toggleIn, type View } from '../model/view';
+import { countHidden, hasChildren, lineageOf, nothingHidden, type Hidden, type Node, type Scope } from '../model/scope';
+import { listOf, toggleIn, type View } from '../state/view';
 
 export interface SpanRow {
   id: string;
@@ -22,10 +22,6 @@ export interface LogRow {
 
 export type Row = SpanRow | LogRow;
 export type Folding = Pick<View, 'focus' | 'agents' | 'toggled'>;
-
-export function hasChildren(node: Node): boolean {
-  return node.after > node.index + 1;
-}
 
 function collapsedTest({ agents, toggled }: Folding): (node: Node) => boolean {
   const exceptions = new Set(listOf(toggled));
