@@ -42,7 +42,7 @@ function subjectOf({ series, request }: PanelData): Subject | undefined {
 
 function Body({ options, error }: { options: PanelOptions; error?: Error }): ReactElement {
   const common = useCommonStyles();
-  const { turn, scope, view, changeView, pathOf, durationOf } = useTurn();
+  const { turn, elapsed, scope, view, changeView, pathOf, durationOf } = useTurn();
   const { root, trail } = scope;
   const panel = useRef<HTMLDivElement>(null);
   const [helping, setHelping] = useState(false);
@@ -55,7 +55,7 @@ function Body({ options, error }: { options: PanelOptions; error?: Error }): Rea
         <Figures
           compact
           rollup={trail.length ? root.subtree : turn}
-          durationMs={trail.length ? durationOf(root) : turn.durationMs}
+          durationMs={trail.length ? durationOf(root) : elapsed}
           vendor={turn.vendorInfo}
         />
         <span className={cx(common.grow, common.failure)}>
@@ -91,7 +91,6 @@ function Loaded({ api, turn, agentId, ...body }: LoadedProps): ReactElement {
   return (
     <TurnProvider
       api={api}
-      turn={turn}
       scope={scope}
       view={view}
       changeView={(change) => setView((last) => ({ ...last, ...change }))}

@@ -34,7 +34,7 @@ function Neighbour({ id, direction }: { id: string | null; direction: 'Previous'
 
 function TurnHeading(): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
-  const { turn } = useTurn();
+  const { turn, elapsed } = useTurn();
   const { position, resumeCommand } = turn;
   return (
     <>
@@ -55,7 +55,7 @@ function TurnHeading(): ReactElement {
         <span className={cx(common.note, common.grow)}>{dateTimeFormat(turn.start)}</span>
       </div>
       <div className={cx(styles.line, styles.figures)}>
-        <Figures rollup={turn} durationMs={turn.durationMs} vendor={turn.vendorInfo} />
+        <Figures rollup={turn} durationMs={elapsed} vendor={turn.vendorInfo} />
         {resumeCommand && (
           <div className={cx(common.line, styles.resume)}>
             <span className={cx(common.code, common.note, common.grow)} title={resumeCommand}>

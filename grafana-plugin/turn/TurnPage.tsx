@@ -63,7 +63,7 @@ function Loaded({
     gaps.length > 0 && `The turn's sums are partial. ${gaps.join(' ')}`,
   ];
   return (
-    <TurnProvider api={api} turn={turn} scope={scope} view={view} changeView={changeView}>
+    <TurnProvider api={api} scope={scope} view={view} changeView={changeView}>
       <TurnView notices={notices.map((text, i) => text && <Notice key={i}>{text}</Notice>)} />
     </TurnProvider>
   );

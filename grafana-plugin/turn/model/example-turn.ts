@@ -1,5 +1,5 @@
 // Small turns for unit tests.
-import type { Span } from '../../../schema/api';
+import type { Span, TurnReply } from '../../../schema/api';
 import { scopeOf, type Scope } from './scope';
 
 /** The kind follows from the id's first letter: `a` for an agent, `l` for a model call, `t` for a tool call. */
@@ -14,5 +14,5 @@ export function exampleSpan(id: string, parentId: string | null, start: number, 
 }
 
 export function exampleScope(spans: Span[], agentId?: string): Scope {
-  return scopeOf(spans, agentId)!;
+  return scopeOf({ spans } as TurnReply, spans, agentId)!;
 }

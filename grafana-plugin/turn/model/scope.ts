@@ -1,4 +1,4 @@
-import type { Span } from '../../../schema/api';
+import type { Span, TurnReply } from '../../../schema/api';
 import { errorsIn } from '../../../schema/rollup';
 
 /** A span as the page holds it. A transcript may have supplied its texts, or the whole step. */
@@ -17,6 +17,7 @@ export interface Node {
 
 /** What one view shows: a whole turn, or one subagent and all below it. */
 export interface Scope {
+  turn: TurnReply;
   root: ShownAgent;
   /** The agents above the root, the main agent first. Empty unless the view is a drill-in. */
   trail: ShownAgent[];
@@ -28,12 +29,13 @@ export interface Scope {
 }
 
 /** `spans` must be in tree order. There is no scope if the turn has no such agent. */
-export function scopeOf(spans: readonly ShownSpan[], agentId?: string): Scope | undefined {
+export function scopeOf(turn: TurnReply, spans: readonly ShownSpan[], agentId?: string): Scope | undefined {
   const first = agentId ? spans.findIndex((span) => span.id === agentId) : 0;
   const root = spans[first];
   if (root?.kind !== 'agent') return undefined;
 
   const scope: Scope = {
+    turn,
     root,
     trail: trailTo(spans, first),
     nodes: [],

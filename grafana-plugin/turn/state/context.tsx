@@ -11,7 +11,6 @@ import type { ChangeView, View } from './view';
 
 interface TurnSource {
   api: Api;
-  turn: TurnReply;
   scope: Scope;
   view: View;
   changeView: ChangeView;
@@ -19,6 +18,9 @@ interface TurnSource {
 
 /** What every part of the page, and of the panel, works from. */
 interface TurnContext extends TurnSource {
+  turn: TurnReply;
+  /** How long the turn took or, while it runs, has taken so far. */
+  elapsed: number;
   /** Selects a span in the waterfall, and opens whatever hides it. */
   showSpan: (spanId: string) => void;
   /** Where an agent opens as a trace, on the present tab. The main agent's trace is the turn. */
@@ -31,11 +33,14 @@ interface TurnContext extends TurnSource {
 const Context = createContext<TurnContext | undefined>(undefined);
 
 export function TurnProvider({ children, ...source }: TurnSource & { children: ReactNode }): ReactElement {
-  const { turn, scope, view, changeView } = source;
+  const { scope, view, changeView } = source;
+  const { turn } = scope;
   const theme = useTheme2();
-  const now = turn.start + turn.durationMs;
+  const now = turn.status === 'running' ? Math.max(Date.now(), turn.end) : turn.end;
   const context: TurnContext = {
     ...source,
+    turn,
+    elapsed: now - turn.start,
     showSpan: (id) => changeView({ ...reveal(scope, view, id), tab: 'waterfall' }, 'push'),
     pathOf: ({ role, id }) => withParams(turnPath(turn.id, role === 'main' ? null : id), { tab: view.tab }),
     colorOf: agentColors(theme, turn.subagentTypes),

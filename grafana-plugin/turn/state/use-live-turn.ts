@@ -3,14 +3,14 @@ import type { ChangesReply, TurnReply } from '../../../schema/api';
 import { applyChanges } from '../../../schema/tree';
 import { useLoaded, type Api, type Query } from '../../common/api';
 
-export const RUNNING_POLL_MS = 1000;
+const RUNNING_POLL_MS = 1000;
 /** Records can come after a turn has ended, and so can the next turn. */
 export const ENDED_POLL_MS = 5000;
 
-/** Keeps the same spans when none changed, so that a quiet poll costs nothing to draw. */
+/** Keeps the same turn when nothing changed, so that a quiet poll costs nothing to draw. */
 function updated(turn: TurnReply, changes: ChangesReply): TurnReply {
-  const quiet = !changes.spans.length && !changes.removed.length && changes.status === turn.status;
-  return quiet ? { ...changes, spans: turn.spans } : applyChanges(turn, changes);
+  const quiet = JSON.stringify({ ...turn, spans: [], removed: [] }) === JSON.stringify(changes);
+  return quiet ? turn : applyChanges(turn, changes);
 }
 
 export function pollInterval(turn: TurnReply | undefined): number {

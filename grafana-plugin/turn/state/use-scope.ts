@@ -7,7 +7,7 @@ import { ENDED_POLL_MS } from './use-live-turn';
 
 /** The part of a turn in view. A drill-in also reads its agent's transcript; `notice` says why that fell short. */
 export function useScope(api: Api, turn: TurnReply, agentId?: string): { scope?: Scope; notice?: string } {
-  const stored = useMemo(() => scopeOf(turn.spans, agentId), [turn.spans, agentId]);
+  const stored = useMemo(() => scopeOf(turn, turn.spans, agentId), [turn, agentId]);
   const root = stored?.root;
   const path = root?.role === 'subagent' ? `turns/${turn.id}/agents/${root.id}/transcript` : null;
   const { data, error } = useLoaded(
@@ -18,8 +18,8 @@ export function useScope(api: Api, turn: TurnReply, agentId?: string): { scope?:
   const transcript = data?.path === path ? data : undefined;
   const steps = transcript?.steps;
   const scope = useMemo(
-    () => (agentId && steps?.length ? scopeOf(withTranscript(turn.spans, agentId, steps), agentId) : stored),
-    [turn.spans, agentId, steps, stored],
+    () => (agentId && steps?.length ? scopeOf(turn, withTranscript(turn.spans, agentId, steps), agentId) : stored),
+    [turn, agentId, steps, stored],
   );
   return {
     scope,

@@ -18,7 +18,10 @@ export function Bar({ span, color, window }: { span: ShownSpan; color: string; w
   const { scope, durationOf } = useTurn();
   const duration = durationOf(span);
   const start = span.start - scope.root.start;
-  const [from, to] = [fractionOf(window, start), fractionOf(window, start + (duration ?? 0))];
+  const [from, to] = [
+    fractionOf(window, start),
+    fractionOf(window, start + (duration ?? (span.outcome === 'open' ? scope.end - span.start : 0))),
+  ];
   const label = duration === null ? 'no end' : formatDuration(duration);
   if (to < 0 || from > 1) {
     return (
@@ -37,7 +40,7 @@ export function Bar({ span, color, window }: { span: ShownSpan; color: string; w
     background:
       span.attribution === 'native' ? fill : `repeating-linear-gradient(135deg, ${fill} 0 3px, transparent 3px 6px)`,
     boxShadow: `inset 0 0 0 1px ${fill}`,
-    maskImage: span.status === 'running' ? 'linear-gradient(to right, black calc(100% - 24px), #0004)' : undefined,
+    maskImage: span.outcome === 'open' ? 'linear-gradient(to right, black calc(100% - 24px), #0004)' : undefined,
   };
   return (
     <div className={styles.track} title={`Starts at ${formatDuration(Math.max(start, 0))}`}>

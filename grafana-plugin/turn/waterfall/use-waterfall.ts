@@ -25,7 +25,7 @@ export interface WaterfallState {
 
 /** What the waterfall shows for the present view, and all that a key or a button can do to it. */
 export function useWaterfall(logs: readonly LogLine[]): WaterfallState {
-  const { scope, view, changeView, durationOf, pathOf } = useTurn();
+  const { scope, view, changeView, elapsed, durationOf, pathOf } = useTurn();
   const { focus, agents, toggled } = view;
   const { rows: spanRows, unfocused } = useMemo(
     () => visibleRows(scope, { focus, agents, toggled }),
@@ -44,10 +44,9 @@ export function useWaterfall(logs: readonly LogLine[]): WaterfallState {
   const row = rows[cursor];
   const spanRow = row?.log ? undefined : row;
 
-  const total = useMemo(() => {
-    const running = scope.agents.find((agent) => agent.status === 'running');
-    return Math.max(scope.end, running ? running.start + durationOf(running)! : 0) - scope.root.start;
-  }, [scope, durationOf]);
+  const total =
+    (scope.agents.some(({ status }) => status === 'running') ? scope.turn.start + elapsed : scope.end) -
+    scope.root.start;
   const window = parseZoom(view.zoom, total);
   const zoomTo = (wanted: TimeWindow): void => changeView({ zoom: formatZoom(wanted, total) });
   const from = spanRow && spanRow.node.span.start - scope.root.start;
