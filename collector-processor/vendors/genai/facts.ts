@@ -1,10 +1,11 @@
 import type { Json, JsonObject } from '../../../schema/json';
-import type { Attribution, Outcome, Role } from '../../../schema/turn';
+import type { Attribution, Context, Outcome, Role } from '../../../schema/turn';
 import type { TelemetryRecord } from '../../record/record';
 import type { KeepText, TextRef } from '../../record/text';
-import { asBoolean, asCount, asObject, asString, parseEmbedded } from '../../record/values';
+import { asCount, asObject, asString, parseEmbedded } from '../../record/values';
 import type { Extraction } from '../adapter';
 import type { Usage } from '../observation';
+import { withForwardedFields } from './forwarded';
 import { lastMessage } from './messages';
 import { costOf, firstOf, usageOf } from './usage';
 
@@ -30,6 +31,7 @@ export interface GenAiFact {
   /** It carries `agent.turn.id`: its tree was assembled before, and its figures are its own. */
   assembled?: true;
   placeholder?: boolean;
+  context?: Partial<Context>;
   tool?: string;
   nativeId?: string;
   model?: string;
@@ -161,7 +163,7 @@ function spanFact(record: TelemetryRecord, kind: Kind, keep: KeepText, operation
     agent: named ?? (isRun ? subjectOf(record.name, operation) : undefined),
     attribution: oneOf(ATTRIBUTIONS, attributes['evalkit.attribution']),
     assembled: attributes['agent.turn.id'] === undefined ? undefined : true,
-    placeholder: asBoolean(attributes.placeholder),
+
     ...(kind === 'tool'
       ? toolFields(record, keep, operation)
       : modelFields(record, keep, kind === 'llm' || kind === 'embedding')),
@@ -186,6 +188,8 @@ export function extract(record: TelemetryRecord, keep: KeepText): Extraction<Gen
   const operation = operationOf(record);
   const known = KINDS.get(operation ?? '');
   const kind = known === null ? undefined : (known ?? guessKind(record));
-  const fact = kind ? spanFact(record, kind, keep, operation) : { span: spanId, parent: record.parentSpanId };
+  const fact = kind
+    ? withForwardedFields(spanFact(record, kind, keep, operation), record.attributes, keep)
+    : { span: spanId, parent: record.parentSpanId };
   return { key, fact, unknown: operation && known === undefined && !kind ? `operation ${operation}` : undefined };
 }

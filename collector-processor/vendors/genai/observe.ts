@@ -69,6 +69,7 @@ function turnObservation({ root, loose }: TurnSteps, main: Run, fields: RunField
   return {
     ...fields,
     ...(last && { end: last.end, outcome: last.outcome, result: last.result }),
+    ...first.data.context,
     kind: 'turn',
     session: conversation ?? first.data.process ?? traceId,
     vendor: first.data.vendor,
@@ -101,7 +102,7 @@ function callObservation(step: Step, owner: string, byTime: boolean): Observatio
   const { end, outcome, error, nativeId, result, ...data } = step.data;
   const attribution = data.attribution ?? (byTime ? 'inferred' : undefined);
   const call = { key: step.id, nativeSpanId: step.id, rank: 0, from: step.fact, start: step.fact.time, owner };
-  const fields = { ...call, end, outcome, error, nativeId, result, attribution };
+  const fields = { ...call, end: outcome === 'open' ? undefined : end, outcome, error, nativeId, result, attribution };
   const { tool: name, input, description, editedFile, model, usage, costUsd, failedAttempts } = data;
   return data.kind === 'tool'
     ? { ...fields, kind: 'tool', name, input, description, editedFile }

@@ -16,7 +16,7 @@ function readSubmission(output: JsonObject, keep: KeepText): Extracted {
   const { fact, ...rest } = readMessage(asObject(output.message) ?? {}, keep);
   if (fact?.is !== 'prompt') return rest;
   const texts = (asArray(output.parts) ?? [])
-    .flatMap((item) => asObject(item) ?? [])
+    .map((item) => asObject(item) ?? {})
     .filter((part) => part.type === 'text');
   return {
     ...rest,
