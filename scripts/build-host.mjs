@@ -54,12 +54,11 @@ function hostModules(plugins, packages) {
 /** `plugins` is what `buildPlugins` returns. `packages` is the folder whose node_modules has Grafana and React. */
 export async function buildHost(plugins, { packages = '.', outdir = join(SOURCE, 'dist') } = {}) {
   rmSync(outdir, { recursive: true, force: true });
-  const { metafile } = await build({
+  await build({
     entryPoints: [join(SOURCE, 'main.tsx')],
     outdir: join(outdir, 'public/build'),
     bundle: true,
     minify: true,
-    metafile: true,
     format: 'esm',
     target: 'es2022',
     jsx: 'automatic',
@@ -77,5 +76,7 @@ export async function buildHost(plugins, { packages = '.', outdir = join(SOURCE,
   for (const [name, file] of Object.entries(FONTS)) {
     cpSync(`node_modules/@fontsource/${file}.woff2`, join(outdir, `public/fonts/${name}.woff2`));
   }
-  return metafile;
+  for (const font of ['inter', 'roboto-mono']) {
+    cpSync(`node_modules/@fontsource/${font}/LICENSE`, join(outdir, `public/fonts/${font}-LICENSE.txt`));
+  }
 }

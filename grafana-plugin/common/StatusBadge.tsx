@@ -1,21 +1,22 @@
-import { Badge, type BadgeProps } from '@grafana/ui';
+import type { BadgeProps } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import type { Status } from '../../schema/turn';
+import { Chip } from './Chip';
 
-const BADGES: Record<Status, BadgeProps & { text: string }> = {
+const BADGES: Record<Status, Partial<BadgeProps> & { text: string }> = {
   ok: { text: 'Done', color: 'green', icon: 'check' },
   running: { text: 'Running', color: 'blue', icon: 'sync' },
   error: { text: 'Failed', color: 'red', icon: 'exclamation-circle' },
   denied: { text: 'Denied', color: 'red', icon: 'ban' },
   interrupted: { text: 'Interrupted', color: 'orange', icon: 'pause' },
-  cancelled: { text: 'Cancelled', color: 'darkgrey', icon: 'times' },
+  cancelled: { text: 'Cancelled', icon: 'times' },
   abandoned: {
     text: 'Abandoned',
     color: 'orange',
     icon: 'hourglass',
     title: 'It went quiet and never reported an end',
   },
-  unknown: { text: 'Ended', color: 'darkgrey', icon: 'question-circle', title: 'The agent did not say how it ended' },
+  unknown: { text: 'Ended', icon: 'question-circle', title: 'The agent did not say how it ended' },
 };
 
 export function statusLabel(status: Status): string {
@@ -23,5 +24,5 @@ export function statusLabel(status: Status): string {
 }
 
 export function StatusBadge({ status }: { status: Status }): ReactElement {
-  return <Badge {...BADGES[status]} />;
+  return <Chip {...BADGES[status]} />;
 }

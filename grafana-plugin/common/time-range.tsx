@@ -1,4 +1,12 @@
-import { dateTime, getTimeZone, isDateTime, rangeUtil, type RawTimeRange, type TimeRange } from '@grafana/data';
+import {
+  dateTime,
+  getTimeZone,
+  getTimeZoneInfo,
+  isDateTime,
+  rangeUtil,
+  type RawTimeRange,
+  type TimeRange,
+} from '@grafana/data';
 import { TimeRangePicker } from '@grafana/ui';
 import { useMemo, type ReactElement } from 'react';
 import { updateUrl, useUrlState } from './url-state';
@@ -30,7 +38,8 @@ export function useTimeRange(defaultFrom = DEFAULT_FROM): UrlTimeRange {
   const [params] = useUrlState();
   const from = params.get('from') ?? defaultFrom;
   const to = params.get('to') ?? 'now';
-  const timeZone = params.get('timezone') ?? getTimeZone();
+  const zone = params.get('timezone');
+  const timeZone = useMemo(() => (zone && getTimeZoneInfo(zone, Date.now()) ? zone : getTimeZone()), [zone]);
   return useMemo(() => resolveTimeRange({ from, to }, timeZone), [from, to, timeZone]);
 }
 

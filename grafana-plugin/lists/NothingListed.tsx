@@ -18,12 +18,16 @@ function reaching(time: number): { from: string; to: string } {
 }
 
 /** Says why a list is empty: the store, the time range or the filters. */
-export function NothingListed({ noun }: { noun: string }): ReactElement {
+export function NothingListed({ noun, reloadList }: { noun: string; reloadList: () => void }): ReactElement {
   const [params] = useUrlState();
   const { from, timeZone } = useTimeRange();
   const { data, error, reload } = useQuery<TurnsReply>('turns', { from: 0, limit: 1 }, { refreshMs: REFRESH_MS });
   const latest = data?.turns[0]?.start;
   const filtered = NARROWING.some((name) => params.has(name));
+
+  useEffect(() => {
+    if (latest !== undefined) reloadList();
+  }, [latest, reloadList]);
 
   // Nobody chose this range, so it widens to what there is.
   const widen = latest !== undefined && latest < from && !params.has('from');

@@ -41,7 +41,7 @@ export function PagedList<Row>(props: PagedListProps<Row>): ReactElement {
       ) : loading ? (
         <Loading />
       ) : (
-        !error && <NothingListed noun={of} />
+        !error && <NothingListed noun={of} reloadList={reload} />
       )}
       <Pager
         page={cursors.length + 1}

@@ -1,5 +1,5 @@
 import { PluginPage } from '@grafana/runtime';
-import { Box, InlineSwitch, RadioButtonGroup, Stack } from '@grafana/ui';
+import { Box, Checkbox, RadioButtonGroup, Stack } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import { TURN_SORTS, type TurnSummary } from '../../schema/api';
 import { turnPath } from '../common/links';
@@ -45,17 +45,11 @@ export function TurnsPage(): ReactElement {
       subTitle="Each prompt and all that the agents did about it. Figures include subagents."
     >
       <Stack direction="column" gap={2}>
-        <Stack wrap="wrap">
+        <Stack wrap="wrap" alignItems="center" gap={2}>
           <Box grow={1} minWidth={40} basis="0">
             <SearchBox value={typed} />
           </Box>
-          <InlineSwitch
-            id="has-errors"
-            label="Has errors"
-            showLabel
-            value={hasErrors}
-            onChange={() => narrow({ hasErrors: !hasErrors })}
-          />
+          <Checkbox label="Has errors" value={hasErrors} onChange={() => narrow({ hasErrors: !hasErrors })} />
           <RadioButtonGroup
             aria-label="Sort"
             options={TURN_SORTS.map((value) => ({ value, label: SORT_LABELS[value] }))}

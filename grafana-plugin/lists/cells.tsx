@@ -1,9 +1,10 @@
 import { css } from '@emotion/css';
 import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
-import { Badge, Icon, Link, useStyles2, type IconName } from '@grafana/ui';
+import { Icon, Link, useStyles2, type IconName } from '@grafana/ui';
 import type { ReactElement, ReactNode } from 'react';
 import type { VendorInfo } from '../../schema/api';
 import type { Context } from '../../schema/turn';
+import { Chip } from '../common/Chip';
 import { NotExported } from '../common/Figures';
 import { formatCount } from '../common/format';
 import { useTimeRange } from '../common/time-range';
@@ -31,7 +32,7 @@ export function When({ time }: { time: number }): ReactElement {
 
 export function SubagentsChip({ count, types = [] }: { count: number; types?: string[] }): ReactElement | null {
   if (!count) return null;
-  return <Badge color="darkgrey" icon="sitemap" text={`subagents ${formatCount(count)}`} title={types.join(', ')} />;
+  return <Chip icon="sitemap" text={`subagents ${formatCount(count)}`} title={types.join(', ')} />;
 }
 
 const CONTEXT_ICONS: Record<keyof Context, IconName> = {

@@ -1,7 +1,7 @@
 // The columns that the three lists share.
-import { Badge } from '@grafana/ui';
 import type { ReactElement, ReactNode } from 'react';
 import type { SessionSummary, TurnSummary, VendorInfo } from '../../schema/api';
+import { Chip } from '../common/Chip';
 import { Cost, ErrorCount, ModelCalls, TokenCount } from '../common/Figures';
 import { formatCount, formatDuration } from '../common/format';
 import { turnPath } from '../common/links';
@@ -59,7 +59,7 @@ export function TurnPrompt({ turn, children }: { turn: TurnSummary; children?: R
       fallback={`Turn ${id.slice(0, 8)}`}
       vendor={vendorOf(vendor)}
     >
-      {origin === 'agent' && <Badge color="darkgrey" icon="bolt" text="started by the agent" />}
+      {origin === 'agent' && <Chip icon="bolt" text="started by the agent" />}
       {children}
     </PromptCell>
   );
