@@ -33,10 +33,15 @@ function Entry({ agent }: AgentProps): ReactElement {
         </button>
         <AgentBadges agent={agent} />
         {agent.attribution !== 'native' && <AttributionTag span={agent} />}
-        <span className={common.grow} />
-        <OpenAsTrace agent={agent} />
       </div>
-      {agent.role === 'subagent' && <div className={styles.task}>{spanExcerpt(agent)}</div>}
+      {agent.role === 'subagent' && (
+        <div className={common.line}>
+          <span className={cx(common.grow, styles.task)} title={spanExcerpt(agent)}>
+            {spanExcerpt(agent)}
+          </span>
+          <OpenAsTrace agent={agent} />
+        </div>
+      )}
       <AgentFigures agent={agent} />
       <ReportedTotals agent={agent} />
     </div>
@@ -44,7 +49,7 @@ function Entry({ agent }: AgentProps): ReactElement {
 }
 
 export function AgentsPanel(): ReactElement {
-  const [styles, common] = [useStyles(), useCommonStyles()];
+  const common = useCommonStyles();
   const { scope, turn } = useTurn();
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualRows(scope.agents, scroller, estimatedHeight);
@@ -76,10 +81,10 @@ const useStyles = themedStyles(({ colors, spacing, typography }) => ({
     display: 'grid',
     gridTemplateColumns: 'minmax(0, 1fr)',
     gap: 2,
-    padding: spacing(1, 0.5, 1.25),
+    padding: spacing(1, 1, 1.25),
     borderBottom: `1px solid ${colors.border.weak}`,
   }),
   heading: css({ flexWrap: 'wrap', gap: spacing(0, 0.5), minHeight: 24 }),
   name: css(ONE_LINE, { padding: 0, border: 0, background: 'none', '&:hover': { textDecoration: 'underline' } }),
-  task: css(ONE_LINE, { fontSize: typography.bodySmall.fontSize }),
+  task: css({ fontSize: typography.bodySmall.fontSize }),
 }));

@@ -1,5 +1,7 @@
 import { css, cx } from '@emotion/css';
-import type { ReactElement } from 'react';
+import { Icon } from '@grafana/ui';
+import { useMemo, type ReactElement } from 'react';
+import { formatCount } from '../../common/format';
 import {
   AgentBadges,
   AgentFigures,
@@ -9,8 +11,9 @@ import {
   ReportedTotals,
   type AgentProps,
 } from '../agents/AgentParts';
-import { agentTitle, oneLine } from '../model/labels';
-import { ownerOf } from '../model/scope';
+import { CallStatus } from '../CallStatus';
+import { agentTitle, oneLine, spanExcerpt } from '../model/labels';
+import { childrenOf, hasFailed, ownerOf } from '../model/scope';
 import { useTurn } from '../state/context';
 import { themedStyles, useCommonStyles } from '../styles';
 import { Section } from '../text/blocks';
@@ -18,6 +21,7 @@ import { Excerpt } from '../text/SpanText';
 import { ShowSpan } from './ShowSpan';
 
 const MAX_NESTING = 4;
+const MAX_FAILURES = 3;
 
 /** A side call that the agent's program made for itself, such as a title. */
 export function SideCall({ agent }: AgentProps): ReactElement {
@@ -28,6 +32,35 @@ export function SideCall({ agent }: AgentProps): ReactElement {
       <AgentBadges agent={agent} />
       <span className={common.grow}>A side call, not part of the conversation</span>
       <ShowSpan span={agent} />
+    </div>
+  );
+}
+
+/** The first of the agent's own calls that failed. */
+function Failures({ agent }: AgentProps): ReactElement | null {
+  const [styles, common] = [useStyles(), useCommonStyles()];
+  const { scope } = useTurn();
+  const failed = useMemo(
+    () => [...childrenOf(scope, scope.byId.get(agent.id)!)].map(({ span }) => span).filter(hasFailed),
+    [scope, agent.id],
+  );
+  if (!failed.length) return null;
+  return (
+    <div className={styles.failures}>
+      {failed.slice(0, MAX_FAILURES).map((call) => (
+        <div key={call.id} className={common.line}>
+          <Icon name="exclamation-circle" size="sm" className={common.failure} />
+          <span className={cx(common.grow, common.code)} title={oneLine(call.error)}>
+            {call.name} {call.kind === 'tool_call' && spanExcerpt(call)}{' '}
+            <span className={common.note}>{oneLine(call.error)}</span>
+          </span>
+          <CallStatus span={call} />
+          <ShowSpan span={call} />
+        </div>
+      ))}
+      {failed.length > MAX_FAILURES && (
+        <div className={common.note}>and {formatCount(failed.length - MAX_FAILURES)} more</div>
+      )}
     </div>
   );
 }
@@ -55,13 +88,14 @@ export function AgentCard({ agent, nesting }: AgentProps & { nesting: number }):
       <Evidence span={agent} />
       <div className={styles.exchange}>
         <Section title="Task">
-          <Excerpt span={agent} field="prompt" height={112} />
+          <Excerpt span={agent} field="prompt" terse height={112} />
         </Section>
         <Section title="Last message">
-          <Excerpt span={agent} field="result" height={112} />
+          <Excerpt span={agent} field="result" terse height={112} />
         </Section>
       </div>
       {agent.error && <Excerpt span={agent} field="error" height={84} />}
+      <Failures agent={agent} />
       <div className={styles.figures}>
         <AgentFigures agent={agent} />
         <ReportedTotals agent={agent} />
@@ -82,5 +116,6 @@ const useStyles = themedStyles(({ colors, shape, spacing }) => ({
   }),
   exchange: css({ display: 'grid', gridTemplateColumns: 'repeat(auto-fit, minmax(220px, 1fr))', gap: spacing(1, 3) }),
   figures: css({ paddingTop: spacing(0.75), borderTop: `1px solid ${colors.border.weak}` }),
+  failures: css({ '&&': { marginRight: 0 } }),
   sideCall: css({ paddingLeft: 3 }),
 }));

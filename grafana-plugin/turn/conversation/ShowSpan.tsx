@@ -4,14 +4,14 @@ import type { ReactElement } from 'react';
 import { spanTitle } from '../model/labels';
 import type { ShownSpan } from '../model/scope';
 import { useTurn } from '../state/context';
-
-const quiet = css({ flexShrink: 0 });
+import { themedStyles } from '../styles';
 
 export function ShowSpan({ span }: { span: ShownSpan }): ReactElement {
+  const styles = useStyles();
   const { showSpan } = useTurn();
   return (
     <Button
-      className={quiet}
+      className={styles.quiet}
       size="sm"
       variant="secondary"
       fill="text"
@@ -22,3 +22,7 @@ export function ShowSpan({ span }: { span: ShownSpan }): ReactElement {
     </Button>
   );
 }
+
+const useStyles = themedStyles(({ colors, typography }) => ({
+  quiet: css({ flexShrink: 0, color: colors.text.secondary, fontWeight: typography.fontWeightRegular }),
+}));

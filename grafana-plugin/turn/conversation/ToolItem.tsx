@@ -46,7 +46,7 @@ export function ToolItem({ tool, launches }: { tool: ShownTool; launches: boolea
       <div className={styles.body}>
         {isEdit && <Excerpt span={tool} field="input" height={220} />}
         {showsError && <Excerpt span={tool} field="error" height={100} />}
-        {showsResult && <Excerpt span={tool} field="result" height={failed ? 120 : 84} />}
+        {showsResult && <Excerpt span={tool} field="result" terse height={failed ? 120 : 84} />}
       </div>
     </div>
   );

@@ -24,8 +24,9 @@ function Texts({ span }: { span: ShownSpan }): ReactElement | null {
   const common = useCommonStyles();
   if (span.kind === 'tool_call' && span.placeholder) return null;
   const titles = Object.entries(TEXT_TITLES[span.kind]) as ['prompt' | 'input' | 'error' | 'result', string][];
-  // A model call that only asks for tools has no text, and nothing is missing from it.
-  const shown = titles.filter(([field]) => (field === 'error' ? span.error : span.kind !== 'llm_call' || span.result));
+  // No result is missing from a model call that only asks for tools, or from a call whose error is its result.
+  const hasResult = span.result !== null || (span.kind !== 'llm_call' && !span.error);
+  const shown = titles.filter(([field]) => (field === 'error' ? span.error : field !== 'result' || hasResult));
   return (
     <>
       {span.kind === 'tool_call' && span.editedFile && <KeyValues values={{ File: span.editedFile }} />}

@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { ReactElement } from 'react';
 import type { LogLine } from '../../../schema/api';
-import { formatDuration } from '../../common/format';
+
 import { oneLine } from '../model/labels';
 import { useTurn } from '../state/context';
 import { themedStyles, useCommonStyles } from '../styles';
@@ -24,7 +24,7 @@ export function LogText({ log, agent }: { log: LogLine; agent?: string }): React
   const offset = log.time - useTurn().scope.root.start;
   return (
     <span className={common.code}>
-      <span className={styles.time}>{(offset < 0 ? '−' : '+') + formatDuration(Math.abs(offset))}</span>{' '}
+      <span className={styles.time}>{(offset < 0 ? '−' : '+') + (Math.abs(offset) / 1000).toFixed(3)}s</span>{' '}
       <span className={styles.level} data-level={log.level}>
         {log.level}
       </span>{' '}
@@ -44,7 +44,7 @@ export function LogFields({ log: { time, level, body, attributes } }: { log: Log
 }
 
 const useStyles = themedStyles(({ colors }) => ({
-  time: css({ display: 'inline-block', minWidth: '7ch', color: colors.text.secondary, textAlign: 'right' }),
+  time: css({ display: 'inline-block', minWidth: '8ch', color: colors.text.secondary, textAlign: 'right' }),
   level: css({
     display: 'inline-block',
     minWidth: '5ch',

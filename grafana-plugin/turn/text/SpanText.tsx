@@ -16,6 +16,8 @@ type Field = 'prompt' | 'input' | 'result' | 'error';
 interface Props {
   span: ShownSpan;
   field: Field;
+  /** Where a text is absent again and again, how to turn it on goes in a tooltip. */
+  terse?: boolean;
 }
 
 function textOf(span: Partial<Record<Field, string | null>>, field: Field): string | null {
@@ -23,14 +25,15 @@ function textOf(span: Partial<Record<Field, string | null>>, field: Field): stri
 }
 
 function unexported({ span, field }: Props): Unexported {
-  if (field === 'prompt') return 'prompt';
-  if (field === 'input') return 'toolInput';
+  // A subagent's task is an argument of the call that launched it.
+  if (field === 'prompt' && span.parentId === null) return 'prompt';
+  if (field === 'prompt' || field === 'input') return 'toolInput';
   return span.kind === 'tool_call' ? 'toolResult' : 'reply';
 }
 
 /** Why there is no text. It blames the export only when nothing else explains it. */
 function Absent(props: Props): ReactElement {
-  const { span, field } = props;
+  const { span, field, terse } = props;
   const common = useCommonStyles();
   const { turn } = useTurn();
   const note = (text: string): ReactElement => <span className={common.note}>{text}</span>;
@@ -41,7 +44,12 @@ function Absent(props: Props): ReactElement {
   }
   if (field === 'result' && span.kind === 'tool_call' && span.status === 'abandoned')
     return note('Abandoned, with no result.');
-  return <NotExported explain field={unexported(props)} vendor={turn.vendorInfo} />;
+  return (
+    <>
+      {terse && span.kind === 'tool_call' && note('Result: ')}
+      <NotExported explain={!terse} field={unexported(props)} vendor={turn.vendorInfo} />
+    </>
+  );
 }
 
 function Arguments({ input, writesFile }: { input: string; writesFile: boolean }): ReactElement {
@@ -52,10 +60,10 @@ function Arguments({ input, writesFile }: { input: string; writesFile: boolean }
 }
 
 /** One of a span's texts, in the form that suits it, or the reason why there is none. */
-export function SpanText({ span, field }: Props): ReactElement {
+export function SpanText({ span, field, terse }: Props): ReactElement {
   const common = useCommonStyles();
   const text = textOf(span, field);
-  if (text === null) return <Absent span={span} field={field} />;
+  if (text === null) return <Absent span={span} field={field} terse={terse} />;
   if (!text.trim()) return <span className={common.note}>Empty.</span>;
   if (field === 'prompt') return <div style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>{text}</div>;
   if (field === 'error') return <Code failed text={text} />;
@@ -64,13 +72,13 @@ export function SpanText({ span, field }: Props): ReactElement {
   return <Code text={text} failed={hasFailed(span)} />;
 }
 
-function Fetched({ span, field, wanted }: Props & { wanted: boolean }): ReactElement {
+function Fetched({ span, field, terse, wanted }: Props & { wanted: boolean }): ReactElement {
   const common = useCommonStyles();
   const { whole, error } = useWholeSpan(span, wanted);
   const length = whole.cut?.[field];
   return (
     <>
-      <SpanText span={whole} field={field} />
+      <SpanText span={whole} field={field} terse={terse} />
       {length !== undefined && (
         <div className={error ? common.failure : common.note}>
           Cut short; the whole text has {formatCount(length)} characters. {error?.message}
@@ -81,13 +89,13 @@ function Fetched({ span, field, wanted }: Props & { wanted: boolean }): ReactEle
 }
 
 /** The start of a text. *Show all* gives the rest, and fetches it if it was cut. */
-export function Excerpt({ span, field, height }: Props & { height: number }): ReactElement {
+export function Excerpt({ span, field, terse, height }: Props & { height: number }): ReactElement {
   const cut = span.cut?.[field] !== undefined;
   // Half of an edit's arguments would make a false diff.
   const isEdit = field === 'input' && span.kind === 'tool_call' && span.editedFile !== undefined;
   return (
     <Clamp height={height} more={cut}>
-      {(open) => <Fetched span={span} field={field} wanted={cut && (open || isEdit)} />}
+      {(open) => <Fetched span={span} field={field} terse={terse} wanted={cut && (open || isEdit)} />}
     </Clamp>
   );
 }

@@ -126,7 +126,7 @@ const useStyles = themedStyles(({ colors, shape, spacing, typography }) => ({
   block: css({
     padding: spacing(0.5, 1),
     borderRadius: shape.radius.default,
-    background: colors.background.canvas,
+    background: colors.mode === 'dark' ? colors.background.canvas : colors.background.secondary,
     whiteSpace: 'pre-wrap',
     overflowWrap: 'anywhere',
   }),

@@ -1,8 +1,9 @@
 import { css, cx } from '@emotion/css';
 import { colorManipulator } from '@grafana/data';
 import { Icon } from '@grafana/ui';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { totalTokens } from '../../../schema/rollup';
+import { NOT_EXPORTED } from '../../common/Figures';
 import { formatTokens, plural } from '../../common/format';
 import { AgentBadges, AgentFigures, AgentName, AttributionTag, Evidence, OpenAsTrace } from '../agents/AgentParts';
 import { CallStatus } from '../CallStatus';
@@ -53,8 +54,10 @@ function Folded({ hidden }: { hidden: Hidden }): ReactElement {
 function CallLabel({ span, owner }: { span: ShownSpan; owner: ShownAgent }): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
   const tokens = span.kind === 'llm_call' && span.tokens && totalTokens(span.tokens);
-  const [isTool, failed, excerpt] = [span.kind === 'tool_call', hasFailed(span), spanExcerpt(span)];
+  const isTool = span.kind === 'tool_call';
+  const [failed, excerpt] = [hasFailed(span), spanExcerpt(span)];
   const standsIn = span.kind === 'tool_call' && span.placeholder;
+  const unexported = isTool && !standsIn && !excerpt && span.input === null && !span.textExpired;
   const placedOtherwise = span.attribution !== 'native' && span.attribution !== owner.attribution;
   return (
     <>
@@ -65,7 +68,8 @@ function CallLabel({ span, owner }: { span: ShownSpan; owner: ShownAgent }): Rea
       />
       <span className={common.grow} title={`${span.name} ${excerpt}`}>
         <span className={standsIn ? styles.standIn : isTool ? common.name : common.note}>{span.name}</span>{' '}
-        <span className={isTool ? common.code : common.note}>{excerpt}</span>
+        <span className={cx(isTool ? common.code : styles.said, styles.excerpt)}>{excerpt}</span>
+        {unexported && <i className={common.note}>{NOT_EXPORTED}</i>}
       </span>
       {(placedOtherwise || span.transcript === 'step') && <AttributionTag span={span} />}
       <CallStatus span={span} />
@@ -116,11 +120,12 @@ function SpanLines({
                 <span className={cx(common.note, styles.fixed)}>depth {Math.ceil(node.depth / 2)}</span>
               )}
               <AgentBadges agent={span} />
-              <span className={common.grow}>{spanExcerpt(span)}</span>
+              <span className={cx(common.grow, styles.excerpt)}>{spanExcerpt(span)}</span>
             </>
           ) : (
             <CallLabel span={span} owner={agent} />
           )}
+          {marker}
           {folded && <Folded hidden={folded} />}
         </div>
         <Bar span={span} color={colorOf(agent)} window={window} />
@@ -145,11 +150,12 @@ interface Props {
   window: TimeWindow;
   selected: boolean;
   found: boolean;
+  marker?: ReactNode;
   onSelect: () => void;
   onToggle: () => void;
 }
 
-export function RowView({ row, domId, top, window, selected, found, onSelect, onToggle }: Props): ReactElement {
+export function RowView({ row, domId, top, window, selected, found, marker, onSelect, onToggle }: Props): ReactElement {
   const styles = useStyles();
   return (
     <div
@@ -170,13 +176,13 @@ export function RowView({ row, domId, top, window, selected, found, onSelect, on
           <LogText log={row.log} />
         </div>
       ) : (
-        <SpanLines row={row} window={window} onToggle={onToggle} />
+        <SpanLines row={row} marker={marker} window={window} onToggle={onToggle} />
       )}
     </div>
   );
 }
 
-const useStyles = themedStyles(({ colors, spacing }) => ({
+const useStyles = themedStyles(({ colors, spacing, typography }) => ({
   row: css({
     position: 'absolute',
     width: '100%',
@@ -211,6 +217,8 @@ const useStyles = themedStyles(({ colors, spacing }) => ({
     background: 'none',
   }),
   fixed: css({ flexShrink: 0, whiteSpace: 'nowrap', paddingLeft: spacing(0.5) }),
+  excerpt: css({ marginLeft: spacing(0.5) }),
+  said: css({ fontSize: typography.bodySmall.fontSize }),
   standIn: css({ color: colors.text.secondary, fontStyle: 'italic' }),
   figures: css({
     display: 'flex',

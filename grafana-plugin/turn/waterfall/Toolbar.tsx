@@ -109,6 +109,7 @@ export function Toolbar({ children, ...props }: Props & { children: ReactNode })
         onChange={() => changeView({ logs: view.logs ? '' : 'inline' })}
       />
       {children}
+      <span className={common.grow} />
       <FocusChips waterfall={props.waterfall} />
     </div>
   );
@@ -118,6 +119,6 @@ const useStyles = themedStyles(({ shape, spacing }) => ({
   toolbar: css({ maxHeight: '40%', flexShrink: 0, overflowY: 'auto' }),
   find: css({ width: 150, height: 26 }),
   status: css({ '&:empty': { position: 'absolute' } }),
-  chips: css({ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: spacing(0.5), minWidth: 0 }),
+  chips: css({ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: spacing(0.75), minWidth: 0 }),
   chip: css({ maxWidth: 240, borderRadius: shape.radius.pill }),
 }));

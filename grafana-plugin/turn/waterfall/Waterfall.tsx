@@ -16,7 +16,12 @@ import { TimeAxis } from './TimeAxis';
 import { Toolbar } from './Toolbar';
 import { useWaterfall, type WaterfallState } from './use-waterfall';
 
-function Rows({ waterfall, tree }: { waterfall: WaterfallState; tree: RefObject<HTMLDivElement> }): ReactElement {
+interface RowsProps extends Pick<Props, 'markerOf'> {
+  waterfall: WaterfallState;
+  tree: RefObject<HTMLDivElement>;
+}
+
+function Rows({ waterfall, tree, markerOf }: RowsProps): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
   const { view, changeView } = useTurn();
   const { rows, cursor, matches, window, actions } = waterfall;
@@ -74,6 +79,7 @@ function Rows({ waterfall, tree }: { waterfall: WaterfallState; tree: RefObject<
                 window={window}
                 selected={index === cursor}
                 found={!row.log && found.has(row.node)}
+                marker={markerOf?.(row.id)}
                 onSelect={() => changeView({ span: row.id })}
                 onToggle={() => waterfall.toggle(row)}
               />
@@ -90,10 +96,12 @@ interface Props {
   aside?: ReactNode;
   /** Keys work only while the focus is in this element. Without one they work anywhere on the page. */
   keysInside?: RefObject<HTMLElement>;
+  /** Something small to show after a span's name. */
+  markerOf?: (spanId: string) => ReactNode;
 }
 
 /** The toolbar, the rows, and the selected row's detail. */
-export function Waterfall({ aside, keysInside }: Props): ReactElement {
+export function Waterfall({ aside, keysInside, markerOf }: Props): ReactElement {
   const { scope, view, changeView } = useTurn();
   const logs = useInlineLogs();
   const waterfall = useWaterfall(logs.lines);
@@ -120,7 +128,7 @@ export function Waterfall({ aside, keysInside }: Props): ReactElement {
       <Toolbar waterfall={waterfall} findBox={findBox} onLeaveFind={focusRows}>
         <InlineLogsNote logs={logs} />
       </Toolbar>
-      <Rows waterfall={waterfall} tree={tree} />
+      <Rows waterfall={waterfall} tree={tree} markerOf={markerOf} />
     </Split>
   );
 }
