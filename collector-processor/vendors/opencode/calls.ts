@@ -98,7 +98,16 @@ export function callsOf({ id, messages, tools, attempts, moments }: Session): Ca
       tools: [],
     });
   }
-  return calls.sort((a, b) => a.start - b.start);
+  calls.sort((a, b) => a.start - b.start);
+
+  // A tool that only spans tell of ran inside the span of the call that asked for it.
+  const ownWork = calls.filter(({ side }) => !side);
+  const messageIds = new Set(messages.map(({ message }) => message));
+  for (const tool of tools.filter(({ message = '' }) => !messageIds.has(message))) {
+    const call = latestAt(ownWork, tool.start);
+    if (call && tool.start <= (call.attempts.at(-1)?.data.end ?? 0)) call.tools.push(tool);
+  }
+  return calls;
 }
 
 /** OpenCode also writes an assistant message around a tool that the user ran, with `!` or a subtask command. */
@@ -117,7 +126,7 @@ function outcomeOf(call: Call, hasUsage: boolean): LlmObservation['outcome'] {
   if (hasUsage) return 'ok';
   if (!message) return attempts[0]?.data.outcome;
   // A context overflow is not written on the message.
-  if (message.failed || (!message.aborted && !message.finish && momentsOf(call, 'error').length)) return 'error';
+  if (!message.aborted && (message.failed || (!message.finish && momentsOf(call, 'error').length))) return 'error';
   // Usage comes only once the call's tools have ended. A call that has started one was billed all the same.
   if (tools.length || message.created === undefined) return 'unknown';
   if (message.aborted) return 'cancelled';

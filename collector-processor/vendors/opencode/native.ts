@@ -23,7 +23,7 @@ function attemptFact(
   keep: KeepText,
 ): AttemptFact {
   const texts = userTexts(attributes['ai.prompt.messages']);
-  const hasTools = attributes['ai.prompt.tools'] === undefined ? undefined : true;
+  const hasTools = asArray(attributes['ai.prompt.tools'])?.length ? true : undefined;
   const usage = withoutCachedInput({
     input: asCount(attributes['ai.usage.inputTokens']),
     output: asCount(attributes['ai.usage.outputTokens']),
@@ -99,8 +99,11 @@ function logFact(
   switch (message) {
     case 'created':
       return { is: 'session', parent: field('parentID'), agent, version: field('version') };
-    case 'process':
-      return id ? { is: 'reply', message: id, trace: record.traceId } : undefined;
+    case 'process': {
+      // The line is logged again, with the error, when the call is given up.
+      const error = field('error');
+      const ending = error === undefined ? {} : /abort/i.test(error) ? { aborted: true as const } : { failed: true as const };
+      return id ? { is: 'reply', message: id, trace: record.traceId, ...ending } : undefined;}
     case 'stream':
     case 'stream error':
       return agent === 'title' ? undefined : { is: message === 'stream' ? 'stream' : 'stream-error', agent, model };

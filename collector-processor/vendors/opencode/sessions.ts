@@ -68,7 +68,7 @@ function foldMessages(facts: readonly Fact<OpenCodeFact>[]): Message[] {
   const messages = new Map<string, Message>();
   for (const fact of facts) {
     const { data } = fact;
-    if (!('message' in data) || data.message === undefined) continue;
+    if (!('message' in data) || data.message === undefined || fact.source === 'span') continue;
     const id = data.message;
     const message = entry(messages, id, (): Message => ({
       message: id,
@@ -80,7 +80,7 @@ function foldMessages(facts: readonly Fact<OpenCodeFact>[]): Message[] {
     message.start = Math.min(message.start, (data.is === 'tool' && data.start) || fact.time);
     if (data.is === 'tool') {
       message.role ??= 'reply';
-      message.trace ??= data.trace;
+      
       continue;
     }
     message.origins.push(fact);

@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import type { TranscriptStep } from '../../../schema/api';
+import type { JsonObject } from '../../../schema/json';
+import { asArray, asObject, asString } from '../../record/values';
+import type { TranscriptReader } from '../adapter';
+import { runByPrompt, untimedStep } from '../run-by-prompt';
+
+/** Cursor wraps what the user typed, and puts its own notes around it. */
+function typedIn(text: string): string {
+  const [open, close] = [text.indexOf('<user_query>'), text.lastIndexOf('</user_query>')];
+  return (open >= 0 && close > open ? text.slice(open + '<user_query>'.length, close) : text).trim();
+}
+
+/** A transcript holds no times, no call ids and no tool results. */
+async function* stepsIn(lines: AsyncIterable<JsonObject>): AsyncGenerator<TranscriptStep> {
+  for await (const { role, message } of lines) {
+    const blocks = (asArray(asObject(message)?.content) ?? []).map((block) => asObject(block) ?? {});
+    const text = blocks.map((block) => asString(block.text) ?? '').join('\n');
+    if (role === 'user' && text.trim()) yield untimedStep({ kind: 'prompt', name: 'Prompt', input: typedIn(text) });
+    if (role !== 'assistant') continue;
+    // Cursor writes this word in place of the model's reasoning.
+    yield untimedStep({ kind: 'llm_call', name: 'model', result: text.replaceAll('[REDACTED]', '').trim() || null });
+    for (const { name, input } of blocks.filter((block) => block.type === 'tool_use')) {
+      const args = input === undefined ? null : JSON.stringify(input);
+      yield untimedStep({ kind: 'tool_call', name: asString(name) ?? 'tool', status: 'unknown', input: args });
+    }
+  }
+}
+
+export const cursorTranscripts: TranscriptReader = {
+  roots: (home) => [join(home, '.cursor', 'projects')],
+  steps: (lines, run) => (run.role === 'main' ? runByPrompt(stepsIn(lines), run) : stepsIn(lines)),
+};
