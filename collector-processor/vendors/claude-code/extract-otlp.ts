@@ -59,6 +59,7 @@ function llm(a: JsonObject, record: TelemetryRecord, outcome: Outcome, keep: Kee
     request: asString(a.request_id),
     purpose: asString(a.query_source ?? a.query_source_safe)?.replaceAll(':', '.'),
     agentType: asString(a['agent.name']),
+    skill: a.agent_id ? keep(asString(a['skill.name'])) : undefined,
     model: asString(a.model),
     start: isSpan ? record.time : startOf(a, record),
     end: record.end ?? record.time,

@@ -39,6 +39,8 @@ export interface LlmData extends Position {
   /** The vendor's `query_source`, with dots for colons. */
   purpose?: string;
   agentType?: string;
+  /** The skill that a subagent runs. With tool details off, nothing else names it. */
+  skill?: TextRef;
   model?: string;
   start?: number;
   end?: number;

@@ -52,6 +52,10 @@ export function observe(all: readonly Fact<Data>[]): Observation[] {
   for (const run of runs.all) if (interrupted.has(runs.turnOf(run)) && !isBackground(run)) interrupted.add(run.key);
   const sessionEnd = facts.sessionEnd.at(-1)?.time ?? 0;
   for (const run of runs.all) {
+    if (run.launch?.tool.name === 'Skill') {
+      const description = firstOf(run.llms[0]?.facts ?? [], (data) => data.skill);
+      observations.push({ kind: 'tool', key: run.launch.tool.key, rank: DEDUCED, description });
+    }
     const cutOff = interrupted.has(run.key) || sessionEnd > (run.launch?.tool.start ?? Infinity);
     for (const observation of observeRun(run, runs, cutOff ? 'interrupted' : undefined)) observations.push(observation);
   }
