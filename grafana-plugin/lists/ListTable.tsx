@@ -79,14 +79,14 @@ function getStyles({ colors, spacing, typography }: GrafanaTheme2): Record<Style
         fontWeight: typography.fontWeightMedium,
       },
       'tbody tr': { cursor: 'pointer' },
-      'tbody tr:hover, tbody tr:focus-within': { background: colors.action.hover },
+      'tbody tr:hover, tbody tr:focus-within': { background: colors.emphasize(colors.background.primary, 0.03) },
     }),
     // A zero maximum lets the cell's text be cut instead of widening the table.
     main: css({ width: '100%', minWidth: 260, maxWidth: 0 }),
     number: css({
       textAlign: 'right',
       fontVariantNumeric: 'tabular-nums',
-      '> *': { display: 'inline-block', width: 'max-content', maxWidth: 110, whiteSpace: 'normal' },
+      '> span': { display: 'inline-block', width: 'max-content', maxWidth: 90, whiteSpace: 'normal' },
     }),
   };
 }

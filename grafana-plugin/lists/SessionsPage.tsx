@@ -6,15 +6,21 @@ import { formatCount } from '../common/format';
 import { sessionPath } from '../common/links';
 import { TimePicker } from '../common/time-range';
 import { useVendors } from '../common/vendors';
-import { ContextTags, PromptCell, SubagentsChip } from './cells';
+import { ContextTags, PromptCell, SubagentsChip, When } from './cells';
 import { numberColumn, sharedColumns } from './columns';
 import { Filters } from './Filters';
 import type { Column } from './ListTable';
 import { PagedList } from './PagedList';
 
+const LAST_ACTIVE: Column<SessionSummary> = {
+  title: 'Last active',
+
+  cell: ({ end }) => <When time={end} />,
+};
+
 export function SessionsPage(): ReactElement {
   const vendorOf = useVendors();
-  const { started, vendor, status, duration, tokens, cost, errors } = sharedColumns(vendorOf);
+  const { vendor, status, duration, tokens, cost, errors } = sharedColumns(vendorOf);
   const turns = numberColumn<SessionSummary>('Turns', ({ turnCount }) => formatCount(turnCount));
   const prompt: Column<SessionSummary> = {
     title: 'First prompt',
@@ -23,7 +29,7 @@ export function SessionsPage(): ReactElement {
       <PromptCell
         path={sessionPath(session.id, session.vendor)}
         prompt={session.prompt}
-        fallback={`Session ${session.id}`}
+        fallback={`Session ${session.id.slice(0, 8)}`}
         vendor={vendorOf(session.vendor)}
       >
         <SubagentsChip count={session.subagents} />
@@ -37,7 +43,7 @@ export function SessionsPage(): ReactElement {
         <Filters />
         <PagedList<SessionSummary>
           of="sessions"
-          columns={[started, vendor, prompt, status, turns, duration, tokens, cost, errors]}
+          columns={[LAST_ACTIVE, vendor, prompt, status, turns, duration, tokens, cost, errors]}
           pathOf={(session) => sessionPath(session.id, session.vendor)}
         />
       </Stack>

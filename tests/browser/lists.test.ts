@@ -33,6 +33,7 @@ beforeAll(async () => {
   await collector.ingest([
     ...[failures, parallel, background, noContent].flatMap(({ requests }) => requests),
     ...unpriced.requests.map((request) => ({ ...request, body: String(request.body).replaceAll('cost_usd', 'other') })),
+    ...hookedTurn(unpriced.sessionId, 'Sent with the exporter off', Date.now()),
     ...hookedTurn(ODD_SESSION, MARKUP, LONG_AGO + 2 * 86_400_000),
     ...Array.from({ length: LONG_SESSION_TURNS }, (_, i) =>
       hookedTurn('long', `Step ${i + 1}`, LONG_AGO + i * 5000),
@@ -210,6 +211,15 @@ describe('sessions', () => {
     await page.waitForURL(`**${APP}/turn/${first.id}*`);
     await page.goBack();
     await page.getByRole('table', { name: 'Turns of this session' }).waitFor();
+  });
+
+  test('sums with unknown parts say that they are partial', async () => {
+    const page = await open(collector, `sessions?${ALL_TIME}`);
+    const { prompt, tokens, costUsd } = await collector.get(`sessions/${unpriced.sessionId}`);
+    expect(await cellsOf(page, page.locator('tbody tr', { hasText: prompt }))).toMatchObject({
+      Tokens: `≥ ${formatTokens(totalTokens(tokens))}`,
+      Cost: `${formatCost(costUsd)} est., partial`,
+    });
   });
 
   test('a long session is paged', async () => {
