@@ -4,7 +4,7 @@ import { MAX_BODY_BYTES } from '../record/limits';
 import { asObject, parseEmbedded } from '../record/values';
 
 const NEWLINE = 0x0a;
-const CHUNK_BYTES = 2 ** 20;
+const CHUNK_BYTES = 2 ** 18;
 
 /** The lines that end in each chunk. A line past the limit is null, and is never held in memory. */
 async function* splitLines(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<(string | null)[]> {

@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { plural } from '../../../schema/format';
 import { VERSION } from '../../package';
@@ -71,7 +71,7 @@ async function importVendor(job: Job): Promise<Tally> {
   const writer = new LineWriter(connection);
 
   async function sendFile(path: string, status: string): Promise<void> {
-    const { size, mark } = await stateOf(path, connection);
+    const { size, mark } = stateOf(path, connection);
     if (ledger.has(mark)) return void tally.unchanged++;
     let notes = 0;
     const reportDamage = (message: string): void => {
@@ -114,8 +114,8 @@ async function importVendor(job: Job): Promise<Tally> {
 }
 
 /** The mark changes whenever reading the file could give other lines. SQLite keeps its newest rows in `-wal`. */
-async function stateOf(path: string, { capture }: Connection): Promise<{ size: number; mark: string }> {
-  const [file, log] = await Promise.all([stat(path), stat(`${path}-wal`).catch(() => undefined)]);
+function stateOf(path: string, { capture }: Connection): { size: number; mark: string } {
+  const [file, log] = [statSync(path), statSync(`${path}-wal`, { throwIfNoEntry: false })];
   if (!file.isFile()) throw new Error('it is not a regular file');
   const state = [VERSION, capture, path, file.size, file.mtimeMs, log?.size, log?.mtimeMs];
   return { size: file.size, mark: digest(JSON.stringify(state)) };

@@ -8,18 +8,19 @@ import type { Ledger } from './ledger';
 
 /** Small enough that the collector answers agents in between. */
 const BATCH_LENGTH = 2 ** 20;
+const MAX_UNDER_WAY = 4;
 const BUSY_STATUSES = [429, 502, 503, 504];
 const MAX_BUSY_MS = 10 * 60_000;
 const MAX_PAUSE_SECONDS = 30;
 
 export class UploadFailed extends UserError {}
 
-/** Sends one vendor's lines in batches. One batch travels while the next is read, and a busy collector holds up the reading. */
+/** Sends one vendor's lines in batches. A few travel while the next is read, and a busy collector holds up the reading. */
 export class Upload {
   private lines: string[] = [];
   private marks: string[] = [];
   private length = 0;
-  private sending: Promise<void> = Promise.resolve();
+  private readonly underWay: { sent: Promise<void>; marks: string[] }[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -42,24 +43,29 @@ export class Upload {
 
   async finish(): Promise<void> {
     await this.flush();
-    await this.sent();
-  }
-
-  private sent(): Promise<void> {
-    return this.sending.catch((cause) => {
-      throw new UploadFailed(`${messageOf(cause)} Run the import again to go on from here.`, { cause });
-    });
+    await this.drainTo(0);
   }
 
   private async flush(): Promise<void> {
     const { lines, marks } = this;
     [this.lines, this.marks, this.length] = [[], [], 0];
-    const body = Buffer.from(lines.join('\n'));
-    await this.sent();
-    if (!marks.length) return;
-    this.sending = (body.length ? this.post(body) : Promise.resolve()).then(() => this.ledger.record(marks));
-    // A failure is thrown by the next flush.
-    this.sending.catch(() => {});
+    const sent = lines.length ? this.post(Buffer.from(lines.join('\n'))) : Promise.resolve();
+    // A failure is thrown when its turn comes.
+    sent.catch(() => {});
+    this.underWay.push({ sent, marks });
+    await this.drainTo(MAX_UNDER_WAY - 1);
+  }
+
+  private async drainTo(count: number): Promise<void> {
+    while (this.underWay.length > count) {
+      const { sent, marks } = this.underWay.shift()!;
+      try {
+        await sent;
+        if (marks.length) this.ledger.record(marks);
+      } catch (cause) {
+        throw new UploadFailed(`${messageOf(cause)} Run the import again to go on from here.`, { cause });
+      }
+    }
   }
 
   private async post(plain: Buffer): Promise<void> {
