@@ -14,22 +14,24 @@ import {
   noteAddress,
   prepareDataDir,
 } from '../data-folder';
-import { Assembler } from '../pipeline/assembler';
+import type { Forwarder } from '../forward/forwarder';
 import type { Batch } from '../pipeline/batch';
+import type { Destination } from '../pipeline/destination';
 import { Journal } from '../pipeline/journal';
-import { Pipeline } from '../pipeline/pipeline';
+import { Overloaded, Pipeline } from '../pipeline/pipeline';
 import { Probes } from '../pipeline/probes';
 import { Access, isLoopback, type Tokens } from '../receive/access';
 import { listenGrpc } from '../receive/grpc';
 import { Receiver } from '../receive/receiver';
 import { Redactor } from '../redact/redactor';
-import { openEmbedded } from '../store/embedded';
-import { migrate } from '../store/migrate';
-import { openServer } from '../store/server';
+import type { Database } from '../store/database';
 import { Texts } from '../store/texts';
 import { startUpkeep } from '../upkeep/upkeep';
 import { messageOf, UserError } from '../user-error';
 import type { ServeOptions } from './serve-options';
+import { checkRole, destinationFor, openStore } from './store';
+
+const SERVER_WAIT_MS = 15_000;
 
 export interface Collector {
   url: string;
@@ -49,6 +51,26 @@ function tokensFor({ host, dataDir }: ServeOptions): Tokens {
   return { viewer, ingest, admin: ensureAdminToken(dataDir) };
 }
 
+async function refuseIngest(): Promise<void> {
+  throw new Overloaded('This collector only assembles. Send to one with --role receive or --role all.');
+}
+
+async function startForwarder(
+  db: Database,
+  destination: Destination,
+  options: ServeOptions,
+): Promise<Forwarder | undefined> {
+  if (!options.forward) return undefined;
+  // OpenTelemetry's exporter is slow to load, and most collectors never need it.
+  const { Forwarder } = await import('../forward/forwarder');
+  const settings = {
+    url: options.forward,
+    quietMs: options.forwardQuiet * 1000,
+    withText: options.forwardText ?? false,
+  };
+  return new Forwarder(db, settings, () => destination.assembler() !== undefined);
+}
+
 function cannotListen(flag: string, host: string, port: number): (cause: unknown) => never {
   return (cause) => {
     const reason = messageOf(cause).includes('EADDRINUSE') ? 'another program is using it' : messageOf(cause);
@@ -66,6 +88,7 @@ async function listenHttp(server: Server, host: string, port: number): Promise<s
 
 export async function startCollector(options: ServeOptions): Promise<Collector> {
   const { dataDir, host } = options;
+  checkRole(options);
   prepareDataDir(dataDir);
   const running = await findRunningCollector(dataDir);
   if (running)
@@ -74,29 +97,24 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
     );
   const tokens = tokensFor(options);
 
-  const db = options.clickhouseUrl ? await openServer(options.clickhouseUrl) : await openEmbedded(dataDir);
-  await migrate(db);
-  const assembler = new Assembler(db);
-  const pipeline = new Pipeline(
-    new Journal(join(dataDir, 'queue')),
-    (batches) => assembler.store(batches),
-    options.queueMb * 2 ** 20,
-  );
+  const db = await openStore(options);
+  const board = new StatusBoard(db, async () => {
+    // Records move from the journal to the destination, so counting in this order misses none.
+    const { pending, queueBytes, storeError } = pipeline;
+    const backlog = await destination.backlog();
+    return { ...backlog, pending: pending + backlog.pending, queueBytes, storeError: storeError ?? backlog.storeError };
+  });
+  const destination = destinationFor(db, options, (batches) => board.noteStored(batches));
+  const forwarder = await startForwarder(db, destination, options);
+  const pipeline: Pipeline = new Pipeline(new Journal(join(dataDir, 'queue')), destination, options.queueMb * 2 ** 20);
   const [texts, probes, redactor] = [new Texts(db), new Probes(), new Redactor(options.mask)];
   const accept = async (batch: Batch): Promise<void> => (probes.take(batch) ? undefined : pipeline.accept(batch));
 
-  const board = new StatusBoard(db, () => ({
-    pending: pipeline.pending,
-    queueBytes: pipeline.queueBytes,
-    storeError: pipeline.storeError,
-    failedSessions: [...assembler.failures].map(([key, error]) => ({ key, error })),
-  }));
-  assembler.on('stored', ({ batches }) => board.noteStored(batches));
   const upkeep = startUpkeep(
     {
       db,
-      assembler: () => assembler,
-      settled: () => pipeline.settled(),
+      assembler: () => destination.assembler(),
+      settled: () => pipeline.settled().then(() => destination.settled()),
       changed() {
         texts.forget();
         board.expire();
@@ -105,7 +123,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
     options,
   );
 
-  const receiver = new Receiver(new Access(tokens), redactor, accept);
+  const receiver = new Receiver(new Access(tokens), redactor, options.role === 'assemble' ? refuseIngest : accept);
   const context = {
     db,
     texts,
@@ -114,6 +132,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
     accept,
     transcriptRoots: options.transcriptRoot,
     status: () => board.reply(),
+    forwarder,
   };
   const server = createServer(
     httpListener({ receiver, context, storeId: ensureStoreId(dataDir), admin: upkeep.handle }),
@@ -130,7 +149,9 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
     async stop() {
       grpc.close();
       const closed = new Promise((done) => server.close(done));
-      await Promise.all([upkeep.stop(), pipeline.stop()]);
+      const drained = Promise.all([upkeep.stop(), pipeline.stop(), forwarder?.stop()]).then(() => destination.stop());
+      // What a silent server has not taken stays in the journal or the inbox.
+      await (destination.isShared ? Promise.race([drained, sleep(SERVER_WAIT_MS, 0, { ref: false })]) : drained);
       await Promise.race([closed, sleep(200)]);
       server.closeAllConnections();
       await db.close();

@@ -3,12 +3,18 @@ import { messageOf } from '../user-error';
 import { dataDirFlag, flag, wholeNumber } from './flags';
 import { addUpkeepOptions, type UpkeepOptions } from './upkeep-options';
 
+const ROLES = ['all', 'receive', 'assemble'] as const;
+
 export interface ServeOptions extends UpkeepOptions {
   port: number;
   grpcPort: number;
   host: string;
   dataDir: string;
   clickhouseUrl?: string;
+  role: (typeof ROLES)[number];
+  forward?: URL;
+  forwardQuiet: number;
+  forwardText?: boolean;
   queueMb: number;
   mask: RegExp[];
   transcriptRoot: string[];
@@ -25,6 +31,33 @@ function pattern(source: string): RegExp {
   } catch (error) {
     throw new InvalidArgumentError(`${messageOf(error)}.`);
   }
+}
+
+/** Without this, a flag's variable would turn it on whatever its value. */
+function yesOrNo(text: string): boolean {
+  if (/^(true|yes|1)$/i.test(text.trim())) return true;
+  if (/^(false|no|0|)$/i.test(text.trim())) return false;
+  throw new InvalidArgumentError('Give true or false.');
+}
+
+function endpoint(text: string): URL | undefined {
+  if (!text.trim()) return undefined;
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new InvalidArgumentError('Give the address of an OTLP/HTTP endpoint, such as http://tempo:4318.');
+}
+
+function addForwardOptions(command: Command): Command {
+  return command
+    .addOption(flag('--forward <url>', 'export each assembled tree to this OTLP/HTTP endpoint').argParser(endpoint))
+    .addOption(
+      flag('--forward-quiet <seconds>', 'how long a turn must be unchanged first')
+        .argParser(wholeNumber(0, 86_400))
+        .default(30),
+    )
+    .addOption(
+      flag('--forward-text [boolean]', 'include prompts, replies and tool text').preset('true').argParser(yesOrNo),
+    );
 }
 
 export function addListenOptions(command: Command): Command {
@@ -45,7 +78,10 @@ export function addListenOptions(command: Command): Command {
 export function addServeOptions(command: Command): Command {
   addListenOptions(command)
     .addOption(dataDirFlag())
-    .addOption(flag('--clickhouse-url <url>', 'use a ClickHouse server in place of the embedded one'))
+    .addOption(flag('--clickhouse-url <url>', 'use a ClickHouse server: http[s]://user:password@host:8123/database'))
+    .addOption(
+      flag('--role <role>', 'what this collector does, among several on one server').choices(ROLES).default('all'),
+    )
     .addOption(
       flag('--queue-mb <size>', 'most that may wait on disk for the store')
         .argParser(wholeNumber(1, 1e7))
@@ -59,5 +95,5 @@ export function addServeOptions(command: Command): Command {
         .argParser(list(String))
         .default([], 'none'),
     );
-  return addUpkeepOptions(command);
+  return addUpkeepOptions(addForwardOptions(command));
 }

@@ -32,7 +32,9 @@ export function addServeCommand(program: Command): void {
         [
           `Turntree is listening at ${collector.url}, and for OTLP/gRPC on port ${collector.grpcPort}.`,
           `  Sign in:           ${isService ? 'turntree open' : signInLink(collector)}`,
-          '  Connect an agent:  turntree install',
+          options.role === 'assemble'
+            ? '  Role:              assemble, so it takes no telemetry'
+            : '  Connect an agent:  turntree install',
           `  Data folder:       ${options.dataDir}`,
         ].join('\n'),
       );

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../user-error';
 import type { Batch } from './batch';
-import type { Journal } from './journal';
+import type { Destination } from './destination';
+import type { Journal, Segment } from './journal';
 
 /** A round starts when nothing has arrived for a moment, or when the first record has waited long enough. */
 const QUIET_MS = 10;
 const MAX_WAIT_MS = 200;
 const RETRY_MS = 1000;
 const DRAIN_MS = 10_000;
+const HOLD_MS = 1000;
 
 /** The sender should try again later. */
 export class Overloaded extends Error {}
@@ -19,10 +21,11 @@ export class Pipeline {
   private draining?: Promise<void>;
   private lastArrival = 0;
   private stopAt = Infinity;
+  private roundStart = Infinity;
 
   constructor(
     private readonly journal: Journal,
-    private readonly store: (batches: Batch[]) => Promise<void>,
+    private readonly destination: Pick<Destination, 'store' | 'isShared'>,
     private readonly maxQueueBytes: number,
   ) {
     this.wake();
@@ -44,14 +47,16 @@ export class Pipeline {
         `The queue is full${this.storeError ? `, and the store cannot be written: ${this.storeError}` : '.'}`,
       );
     }
+    let segment: Segment;
     try {
-      await this.journal.append(batch);
+      segment = await this.journal.append(batch);
     } catch (cause) {
       throw new Overloaded(`The data folder cannot be written: ${messageOf(cause)}`, { cause });
     } finally {
       this.lastArrival = performance.now();
       this.wake();
     }
+    if (this.destination.isShared) await this.hold(segment);
   }
 
   /** Resolves when all that was acknowledged before the call is stored. */
@@ -70,6 +75,15 @@ export class Pipeline {
     await this.draining;
   }
 
+  /** Delays an acknowledgement until other collectors can count it as pending, unless the store is slow or down. */
+  private async hold(segment: Segment): Promise<void> {
+    const arrival = performance.now();
+    while (this.journal.holds(segment) && !this.storeError) {
+      if (performance.now() > Math.min(arrival, this.roundStart) + HOLD_MS) return;
+      await sleep(QUIET_MS / 2);
+    }
+  }
+
   private wake(): void {
     this.draining ??= this.drain().finally(() => {
       this.draining = undefined;
@@ -82,10 +96,12 @@ export class Pipeline {
       await this.gather();
       const segment = await this.journal.oldest();
       if (!segment) return;
+      this.roundStart = performance.now();
       try {
-        await this.store(await this.journal.read(segment));
+        await this.destination.store(await this.journal.read(segment));
         await this.journal.remove(segment);
         this.storeError = null;
+        this.roundStart = Infinity;
       } catch (error) {
         if (this.storeError === null)
           console.error(`The store cannot be written; records wait on disk. ${messageOf(error)}`);

@@ -4,11 +4,14 @@ import { addAbortSignal, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { messageOf, UserError } from '../user-error';
 import { INSERT_SECONDS, OUTPUT_SETTINGS, QUERY_SECONDS, QueryTimeout, type Database, type Params } from './database';
+import { onceItWorks } from './once';
 
 const DEFAULT_DATABASE = 'turntree';
 const CONNECT_SECONDS = 5;
 /** How long after its own time limit the server may take to say so. */
 const GRACE_SECONDS = 5;
+
+const MANY_WRITERS = ['inbox', 'migrations'];
 
 const SETTINGS: ClickHouseSettings = {
   ...OUTPUT_SETTINGS,
@@ -92,6 +95,7 @@ function parseUrl(text: string): URL {
         'Percent-encode any special character in the password.',
     );
   }
+  url.password ||= encodeURIComponent(process.env.TURNTREE_CLICKHOUSE_PASSWORD ?? '');
   url.pathname = url.pathname.replace(/^\/|\/$/g, '') || DEFAULT_DATABASE;
   if (!/^\/\w+$/.test(url.pathname)) {
     throw new UserError('The database in --clickhouse-url may have only letters, digits and underscores.');
@@ -123,14 +127,7 @@ async function ensureDatabase(url: URL): Promise<string> {
 export async function openServer(address: string): Promise<Database> {
   const url = parseUrl(address);
   const pools = { read: new Pool(url), write: new Pool(url), upkeep: new Pool(url) };
-  let engine: Promise<string> | undefined;
-
-  function connect(): Promise<string> {
-    return (engine ??= ensureDatabase(url).catch((error: unknown) => {
-      engine = undefined;
-      throw error;
-    }));
-  }
+  const connect = onceItWorks(() => ensureDatabase(url));
 
   return {
     kind: 'server',
@@ -144,10 +141,10 @@ export async function openServer(address: string): Promise<Database> {
       const settings: ClickHouseSettings = {
         // Replicated tables drop a block that they have seen before, even if its rows were deleted since.
         insert_deduplication_token: randomUUID(),
-        // Sequential reads need inserts that take turns. Only the inbox has many writers, and it may be read late.
+        // Sequential reads need inserts that take turns. Tables with many writers may be read late instead.
         ...((await connect()) === 'Replicated' && {
           insert_quorum: 'auto',
-          insert_quorum_parallel: table === 'inbox' ? 1 : 0,
+          insert_quorum_parallel: MANY_WRITERS.includes(table) ? 1 : 0,
         }),
       };
       const query = `INSERT INTO ${table} (${columns.join()}) FORMAT TabSeparated`;

@@ -1,0 +1,6 @@
+apiVersion: 1
+
+apps:
+  - type: turntree-agents-app
+    org_id: 1
+    disabled: false
