@@ -81,12 +81,9 @@ function CallLabel({ span, owner }: { span: ShownSpan; owner: ShownAgent }): Rea
 function SpanLines({
   row,
   window,
+  marker,
   onToggle,
-}: {
-  row: SpanRow;
-  window: TimeWindow;
-  onToggle: () => void;
-}): ReactElement {
+}: Pick<Props, 'window' | 'marker' | 'onToggle'> & { row: SpanRow }): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
   const { colorOf } = useTurn();
   const { node, level, folded } = row;
