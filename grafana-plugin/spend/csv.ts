@@ -1,4 +1,3 @@
-import { unparse } from 'papaparse';
 import {
   caveatsOf,
   DIMENSIONS,
@@ -17,9 +16,15 @@ type Cell = string | number | boolean | null | undefined;
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/;
 const UNIT_NAMES: Partial<Record<Unit, string>> = { usd: ' (USD)', ms: ' (ms)' };
 
-/** The byte-order mark makes Excel read it as UTF-8. An unknown value is an empty cell. */
+/** An unknown value is an empty cell. */
+function written(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  return `"${FORMULA.test(cell) ? "'" : ''}${cell.replaceAll('"', '""')}"`;
+}
+
+/** The byte-order mark makes Excel read it as UTF-8. */
 function toCsv(rows: Cell[][]): string {
-  return `\uFEFF${unparse(rows, { escapeFormulae: FORMULA, quotes: (cell) => typeof cell === 'string' })}\r\n`;
+  return `\uFEFF${rows.map((row) => `${row.map(written).join()}\r\n`).join('')}`;
 }
 
 function heading(groupBy: Dimension[], metrics: Metric[]): string[] {

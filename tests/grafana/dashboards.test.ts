@@ -13,7 +13,8 @@ const PROVISIONED = packagePath('provisioning', 'grafana', 'dashboards');
 const readAll = (folder) => readdirSync(folder).map((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')));
 const dashboards = readAll(join(PROVISIONED, 'json'));
 const named = (uid) => dashboards.find((dashboard) => dashboard.uid === `turntree-${uid}`);
-const defaultsOf = ({ templating }) => Object.fromEntries(templating.list.map(({ name, allValue, query }) => [name, allValue ?? query]));
+const defaultsOf = ({ templating }) =>
+  Object.fromEntries(templating.list.map(({ name, allValue, query }) => [name, allValue ?? query]));
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 
 describe('the files', () => {
@@ -35,7 +36,8 @@ describe('the files', () => {
   });
 
   test.each(dashboards)('$uid names the built plugins, and fills its grid without overlap', ({ panels }) => {
-    const idOf = (part) => JSON.parse(readFileSync(packagePath('grafana-plugin', 'dist', part, 'plugin.json'), 'utf8')).id;
+    const idOf = (part) =>
+      JSON.parse(readFileSync(packagePath('grafana-plugin', 'dist', part, 'plugin.json'), 'utf8')).id;
     const cells = panels.flatMap(({ gridPos: { x, y, w, h } }) =>
       Array.from({ length: w * h }, (_, i) => (y + Math.floor(i / w)) * 24 + x + (i % w)),
     );
@@ -65,7 +67,8 @@ describe('through the built data source and the proxy', () => {
     return frames;
   }
   /** The sum of the first figure in each frame. */
-  const total = (frames) => sum(frames, ({ fields }) => sum(fields.find(({ type }) => type === 'number').values, Number));
+  const total = (frames) =>
+    sum(frames, ({ fields }) => sum(fields.find(({ type }) => type === 'number').values, Number));
 
   test.each(dashboards)('every panel of $uid gets frames that it can draw', async (dashboard) => {
     const shown = await show(await open(stack.grafana, 'spend'), dashboard);
@@ -79,7 +82,9 @@ describe('through the built data source and the proxy', () => {
         if (type === 'bargauge') expect(types).toEqual(['string', 'number']);
         if (type === 'traces' || type.startsWith('turntree')) expect(meta.preferredVisualisationType).toBe('trace');
         const overridden = fieldConfig?.overrides.map(({ matcher }) => matcher.options) ?? [];
-        const linked = [...JSON.stringify(fieldConfig ?? '').matchAll(/__data\.fields\.(\w+)/g)].map(([, name]) => name);
+        const linked = [...JSON.stringify(fieldConfig ?? '').matchAll(/__data\.fields\.(\w+)/g)].map(
+          ([, name]) => name,
+        );
         expect(fields.map(({ name }) => name)).toEqual(expect.arrayContaining([...overridden, ...linked]));
       }
     }
@@ -87,7 +92,9 @@ describe('through the built data source and the proxy', () => {
 
   test.each(dashboards)('$uid shows nothing, and no error, for a vendor that has not run', async (dashboard) => {
     const shown = await show(await open(stack.grafana, 'spend'), dashboard, { vendor: ['nobody'] });
-    const values = Object.values(shown).flat().flatMap(({ fields }) => fields.filter(({ type }) => type !== 'time').flatMap((field) => field.values));
+    const values = Object.values(shown)
+      .flat()
+      .flatMap(({ fields }) => fields.filter(({ type }) => type !== 'time').flatMap((field) => field.values));
     expect(values.filter(Boolean)).toEqual([]);
   });
 
@@ -97,11 +104,17 @@ describe('through the built data source and the proxy', () => {
       expect(total(shown[title])).toBeCloseTo(cost, 8);
     }
     const tokens = sum(stack.agents, (agent) => totalTokens(agent.tokens));
-    expect(['Tokens', 'Tokens by kind', 'Turns', 'Sessions', 'Errors', 'Tools', 'Model calls by model'].map((title) => total(shown[title]))).toEqual([
+    expect(
+      ['Tokens', 'Tokens by kind', 'Turns', 'Sessions', 'Errors', 'Tools', 'Model calls by model'].map((title) =>
+        total(shown[title]),
+      ),
+    ).toEqual([
       ...[tokens, tokens, 4, 3, sum(stack.agents, errors)],
       ...[sum(stack.agents, (agent) => agent.toolCalls), sum(stack.agents, (agent) => agent.llmCalls)],
     ]);
-    expect(rowsOf(shown['Most expensive turns'][0]).map((row) => row.cost)).toEqual([0.2258151, 0.2021662, 0.1106769, 0]);
+    expect(rowsOf(shown['Most expensive turns'][0]).map((row) => row.cost)).toEqual([
+      0.2258151, 0.2021662, 0.1106769, 0,
+    ]);
     expect(sum(rowsOf(shown['Latest sessions'][0]), (row) => row.cost)).toBeCloseTo(cost, 8);
   });
 
@@ -119,7 +132,9 @@ describe('through the built data source and the proxy', () => {
 
   test('a click on a run opens that subagent in the Turn dashboard', async () => {
     const page = await open(stack.grafana, 'spend');
-    const { targets, fieldConfig } = named('subagents').panels.find(({ title }) => title === 'Runs with the most errors');
+    const { targets, fieldConfig } = named('subagents').panels.find(
+      ({ title }) => title === 'Runs with the most errors',
+    );
     const frame = await frameOf(page, targets[0], { variables: defaultsOf(named('subagents')) });
     frame.fields.find(({ name }) => name === 'description').config.links = fieldConfig.overrides[0].properties[0].value;
     const { pathname, searchParams } = new URL((await linksOf(page, frame, 'description', 0))[0], page.url());
@@ -135,7 +150,9 @@ describe('through the built data source and the proxy', () => {
     const page = await open(stack.grafana, 'spend');
     const options = {};
     for (const { name, query } of named('subagents').templating.list) {
-      options[name] = rowsOf(await frameOf(page, query, { variables: defaultsOf(named('subagents')) })).map(({ value }) => value);
+      options[name] = rowsOf(await frameOf(page, query, { variables: defaultsOf(named('subagents')) })).map(
+        ({ value }) => value,
+      );
       expect(options[name]).not.toEqual([]);
     }
     expect(options).toMatchObject({ vendor: ['claude-code'], type: ['Explore', 'general-purpose'] });

@@ -1,5 +1,4 @@
 import { useBrowser } from '../support/browser';
-import { VIEWER_TOKEN } from '../support/collector';
 import { frameOf, linksOf, RANGE, rowsOf, runTargets } from '../support/data-source';
 import { startGrafanaLookAlike } from '../support/grafana-look-alike';
 import { useRecordedGrafana } from '../support/recorded-grafana';
@@ -16,7 +15,13 @@ describe('the trace frame', () => {
     const frame = await frameOf(await open(stack.grafana, 'spend'), { queryType: 'trace', turnId: turn.id });
     expect(frame.meta).toEqual({ preferredVisualisationType: 'trace', custom: { turnId: turn.id } });
     expect(Object.fromEntries(frame.fields.map(({ name, type }) => [name, type]))).toEqual({
-      ...{ traceID: 'string', spanID: 'string', parentSpanID: 'string', operationName: 'string', serviceName: 'string' },
+      ...{
+        traceID: 'string',
+        spanID: 'string',
+        parentSpanID: 'string',
+        operationName: 'string',
+        serviceName: 'string',
+      },
       ...{ serviceTags: 'other', startTime: 'number', duration: 'number', tags: 'other' },
       ...{ kind: 'string', statusCode: 'number', statusMessage: 'string', warnings: 'other' },
     });
@@ -48,16 +53,23 @@ describe('the trace frame', () => {
   test('holds a subagent and all below it, with no dangling parent', async () => {
     const turn = await firstTurnOf(1);
     const agentId = turn.agents[2].id;
-    const rows = rowsOf(await frameOf(await open(stack.grafana, 'spend'), { queryType: 'trace', turnId: turn.id, agentId }));
+    const rows = rowsOf(
+      await frameOf(await open(stack.grafana, 'spend'), { queryType: 'trace', turnId: turn.id, agentId }),
+    );
     const below = turn.spans.filter((span) => [agentId, turn.agents[3].id].includes(span.agentId));
-    expect(rows.map((row) => [row.spanID, row.parentSpanID])).toEqual(below.map((span, i) => [span.id, i ? span.parentId : undefined]));
+    expect(rows.map((row) => [row.spanID, row.parentSpanID])).toEqual(
+      below.map((span, i) => [span.id, i ? span.parentId : undefined]),
+    );
   });
 
   test('labels nesting that the vendor did not give, and gives unfinished spans a length', async () => {
     const page = await open(stack.grafana, 'spend');
-    const rowsIn = async (recording) => rowsOf(await frameOf(page, { queryType: 'trace', turnId: (await firstTurnOf(recording)).id }));
+    const rowsIn = async (recording) =>
+      rowsOf(await frameOf(page, { queryType: 'trace', turnId: (await firstTurnOf(recording)).id }));
     const launched = (await rowsIn(2)).slice(1).filter((row) => row.operationName.startsWith('agent'));
-    expect(launched.map((row) => [row.operationName, row.warnings.length])).toEqual(Array(3).fill([expect.stringMatching(/^agent \((from hooks|inferred)\)$/), 1]));
+    expect(launched.map((row) => [row.operationName, row.warnings.length])).toEqual(
+      Array(3).fill([expect.stringMatching(/^agent \((from hooks|inferred)\)$/), 1]),
+    );
     const killed = await rowsIn(3);
     expect(killed[0].duration).toBeGreaterThan(0);
     expect(killed.every(({ duration }) => duration >= 0)).toBe(true);
@@ -68,7 +80,11 @@ test('rows link to their pages under the sub-path, and to their trace', async ()
   const page = await open(stack.grafana, 'spend');
   const turn = await firstTurnOf(0);
   const app = '/grafana/a/turntree-agents-app';
-  const runs = await frameOf(page, { queryType: 'agents', turnId: turn.id, filters: { role: ['subagent'] } }, { range: { from: 0, to: 1 } });
+  const runs = await frameOf(
+    page,
+    { queryType: 'agents', turnId: turn.id, filters: { role: ['subagent'] } },
+    { range: { from: 0, to: 1 } },
+  );
   const [toPage, toExplore] = await linksOf(page, runs, 'agent', 0);
   expect(toPage).toBe(`${app}/turn/${turn.id}/agent/${turn.agents[1].id}`);
   const { datasource, queries } = JSON.parse(new URL(toExplore, page.url()).searchParams.get('left'));
@@ -78,7 +94,11 @@ test('rows link to their pages under the sub-path, and to their trace', async ()
   const turns = await frameOf(page, { queryType: 'turns', search: 'write a report' });
   expect(await linksOf(page, turns, 'turnId', 0)).toEqual([`${app}/turn/${turn.id}`, expect.stringContaining(turn.id)]);
   expect(await linksOf(page, turns, 'sessionId', 0)).toEqual([`${app}/sessions/${turn.sessionId}`]);
-  const types = await frameOf(page, { ...RUNS, groupBy: ['agent'], filters: { role: ['subagent'], agent: ['Explore'] } });
+  const types = await frameOf(page, {
+    ...RUNS,
+    groupBy: ['agent'],
+    filters: { role: ['subagent'], agent: ['Explore'] },
+  });
   expect(await linksOf(page, types, 'agent', 0)).toEqual([`${app}/turns?subagentType=Explore&from=0&to=4000000000000`]);
 });
 
@@ -86,7 +106,9 @@ test('variables may have several values, be All, or be scoped to a repeated pane
   const page = await open(stack.grafana, 'spend');
   const types = async (type, scopedVars = {}) => {
     const target = { ...RUNS, groupBy: ['agent'], filters: { role: ['subagent'], agent: ['$type'] } };
-    return rowsOf(await frameOf(page, target, { variables: { type }, scopedVars })).map((row) => row.agent).sort();
+    return rowsOf(await frameOf(page, target, { variables: { type }, scopedVars }))
+      .map((row) => row.agent)
+      .sort();
   };
   expect(await types(['Explore', 'general-purpose'])).toEqual(['Explore', 'general-purpose']);
   expect(await types('*')).toEqual(['Explore', 'general-purpose']);
@@ -111,14 +133,15 @@ test('a hidden query is not run, and a failed one costs no other its frames', as
   });
 });
 
-test('the health check names what is wrong, though the proxy hides a 401 and the cookie', async () => {
+test('the health check names what is wrong, though the proxy hides a 401', async () => {
   const { grafana, collector } = stack;
   const page = await open(grafana, 'spend', { allow: /40[04]|502/ });
-  await page.context().addCookies([{ name: 'turntree_token', value: VIEWER_TOKEN, url: grafana.url }]);
   const good = { ...grafana.dataSource };
   async function check(settings) {
     Object.assign(grafana.dataSource, settings);
-    const { status, message } = await page.evaluate(async () => (await window.turntreeHost.dataSource()).testDatasource());
+    const { status, message } = await page.evaluate(async () =>
+      (await window.turntreeHost.dataSource()).testDatasource(),
+    );
     Object.assign(grafana.dataSource, good);
     return `${status}: ${message}`;
   }

@@ -17,7 +17,15 @@ async function edit(editor: 'config' | 'query' | 'variable', value: unknown) {
       host.variables.type = ['Explore'];
       function show(edited) {
         window.edited = edited;
-        host.render(component, { datasource, range, query: edited, options: edited, onChange: show, onOptionsChange: show, onRunQuery() {} });
+        host.render(component, {
+          datasource,
+          range,
+          query: edited,
+          options: edited,
+          onChange: show,
+          onOptionsChange: show,
+          onRunQuery() {},
+        });
       }
       show(value);
     },
@@ -37,7 +45,11 @@ async function edit(editor: 'config' | 'query' | 'variable', value: unknown) {
 }
 
 test('the config editor keeps the token in the secure settings alone', async () => {
-  const { stage, edited } = await edit('config', { url: '', jsonData: {}, secureJsonFields: { httpHeaderValue1: true } });
+  const { stage, edited } = await edit('config', {
+    url: '',
+    jsonData: {},
+    secureJsonFields: { httpHeaderValue1: true },
+  });
   await stage.getByLabel('URL').fill('collector:4318');
   await stage.getByText('must begin with http').waitFor();
   await stage.getByLabel('URL').fill(' http://collector:4318 ');
@@ -61,7 +73,10 @@ test('the query editor builds queries that run', async () => {
   await choose('Role', 'subagent');
   await addFilter('Agent');
   await choose('Agent', '$type');
-  expect(await edited()).toMatchObject({ metrics: ['cost', 'runs'], filters: { role: ['subagent'], agent: ['$type'] } });
+  expect(await edited()).toMatchObject({
+    metrics: ['cost', 'runs'],
+    filters: { role: ['subagent'], agent: ['$type'] },
+  });
   expect(rowsOf(await frameOf(page, await edited()))).toMatchObject([{ agent: 'Explore', runs: 2 }]);
 
   await stage.getByRole('radio', { name: 'Turns' }).click();
@@ -81,5 +96,8 @@ test('a new variable starts with a query, which Grafana can run', async () => {
     },
     { target: await edited(), range: RANGE },
   );
-  expect(values).toEqual([['text', ['main', 'subagent']], ['value', ['main', 'subagent']]]);
+  expect(values).toEqual([
+    ['text', ['main', 'subagent']],
+    ['value', ['main', 'subagent']],
+  ]);
 });

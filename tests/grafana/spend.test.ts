@@ -10,14 +10,22 @@ const SPEND = `spend?from=${RANGE.from}&to=${RANGE.to}`;
 const section = (page, name) => page.getByRole('region', { name });
 const totals = (page) => page.getByRole('group', { name: 'Totals' });
 
-test.each(['dark', 'light'] as const)('shows the billed cost in totals and charts, accessibly, in the %s theme', async (theme) => {
-  const page = await open(stack.grafana, `${SPEND}&by=vendor`, { theme });
-  expect(await totals(page).innerText()).toMatch(/Cost\s+\$0\.3365\s.*Model calls\s+20\s+Tool calls\s+19\s+Errors\s+10/s);
-  await page.getByRole('figure', { name: 'Cost by vendor' }).getByRole('button', { name: 'Jan 2: $0.3365' }).waitFor();
-  await section(page, 'By vendor').getByText('$0.3365').waitFor();
-  await section(page, 'Subagent types').getByRole('table').waitFor();
-  expect(await accessibilityFaults(page)).toEqual([]);
-});
+test.each(['dark', 'light'] as const)(
+  'shows the billed cost in totals and charts, accessibly, in the %s theme',
+  async (theme) => {
+    const page = await open(stack.grafana, `${SPEND}&by=vendor`, { theme });
+    expect(await totals(page).innerText()).toMatch(
+      /Cost\s+\$0\.3365\s.*Model calls\s+20\s+Tool calls\s+19\s+Errors\s+10/s,
+    );
+    await page
+      .getByRole('figure', { name: 'Cost by vendor' })
+      .getByRole('button', { name: 'Jan 2: $0.3365' })
+      .waitFor();
+    await section(page, 'By vendor').getByText('$0.3365').waitFor();
+    await section(page, 'Subagent types').getByRole('table').waitFor();
+    expect(await accessibilityFaults(page)).toEqual([]);
+  },
+);
 
 test('a row filters the page, a bar zooms it, and Back undoes each', async () => {
   const page = await open(stack.grafana, `${SPEND}&by=agent`);
@@ -33,15 +41,24 @@ test('a row filters the page, a bar zooms it, and Back undoes each', async () =>
 test('grouped by tool, it shows calls and errors', async () => {
   const page = await open(stack.grafana, `${SPEND}&by=tool`);
   await page.getByRole('figure', { name: 'Tool errors by tool' }).waitFor();
-  expect(await section(page, 'By tool').getByRole('row', { name: /Write/ }).innerText()).toMatch(/Write\s+1\s+1\s+100%/);
+  expect(await section(page, 'By tool').getByRole('row', { name: /Write/ }).innerText()).toMatch(
+    /Write\s+1\s+1\s+100%/,
+  );
 });
 
 test('subagent types export exact figures, and lead to their turns', async () => {
   const page = await open(stack.grafana, SPEND);
   const types = section(page, 'Subagent types');
-  const [download] = await Promise.all([page.waitForEvent('download'), types.getByRole('button', { name: 'Export CSV' }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    types.getByRole('button', { name: 'Export CSV' }).click(),
+  ]);
   const { data } = parse(readFileSync(await download.path(), 'utf8'), { header: true, skipEmptyLines: true });
-  expect(data.find((row) => row.Agent === 'general-purpose')).toMatchObject({ Runs: '2', 'Error rate': '0.5', 'Output tokens': '1956' });
+  expect(data.find((row) => row.Agent === 'general-purpose')).toMatchObject({
+    Runs: '2',
+    'Error rate': '0.5',
+    'Output tokens': '1956',
+  });
   expect(await types.getByRole('link', { name: 'Explore' }).getAttribute('href')).toBe(
     `/grafana/a/turntree-agents-app/turns?vendor=claude-code&subagentType=Explore&from=${RANGE.from}&to=${RANGE.to}`,
   );

@@ -8,7 +8,9 @@ export function useRecordedGrafana(...names: string[]) {
   const stack = {
     recordings,
     /** Every agent run, as the recordings' own accounts give it. */
-    agents: recordings.flatMap(({ truth }) => truth.sessions.flatMap(({ turns }) => turns.flatMap(({ agents }) => agents))),
+    agents: recordings.flatMap(({ truth }) =>
+      truth.sessions.flatMap(({ turns }) => turns.flatMap(({ agents }) => agents)),
+    ),
     collector: undefined as Collector,
     grafana: undefined as Awaited<ReturnType<typeof startGrafanaLookAlike>>,
   };
