@@ -66,7 +66,7 @@ function Values({ api, range, suggestions = [], name, value, onChange }: ValuesP
       <MultiCombobox
         id={useId()}
         width="auto"
-        minWidth={24}
+        minWidth={32}
         maxWidth={60}
         placeholder="Any"
         createCustomValue

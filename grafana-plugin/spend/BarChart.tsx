@@ -8,7 +8,13 @@ import { ticksUpTo } from './axis';
 import { FORMATS } from './figures';
 
 const DAY = 86_400_000;
-const TIME_LABELS = 5;
+const TIME_LABELS = 4;
+const dollars = new Intl.NumberFormat('en-US', {
+  style: 'currency',
+  currency: 'USD',
+  maximumFractionDigits: 9,
+  trailingZeroDisplay: 'stripIfInteger',
+});
 
 export interface BarSeries {
   label: string;
@@ -70,7 +76,7 @@ export function BarChart({ title, unit, times, step, timeZone, series, onZoom }:
       <div className={styles.plot}>
         {ticks.map((tick) => (
           <div key={tick} className={styles.tick} style={{ bottom: share(tick) }}>
-            <span>{format(tick)}</span>
+            <span>{unit === 'usd' ? dollars.format(tick) : format(tick)}</span>
           </div>
         ))}
         {times.map(bar)}
@@ -105,7 +111,7 @@ function getStyles({ colors, shape, spacing, typography }: GrafanaTheme2): Recor
       border: `1px solid ${colors.border.weak}`,
       borderRadius: shape.radius.default,
     }),
-    plot: css({ position: 'relative', display: 'flex', height: 190, margin: spacing(2.5, 1, 4.5, 7) }),
+    plot: css({ position: 'relative', display: 'flex', height: 190, margin: spacing(2.5, 1, 4.5, 6) }),
     tick: css({
       position: 'absolute',
       insetInline: 0,

@@ -65,7 +65,7 @@ export function OverTime({ view }: { view: SpendView }): ReactElement {
       onZoom: (from: number, to: number) => updateUrl({ from, to }),
     };
     return (
-      <Grid gap={2} columns={{ xs: 1, lg: 2, xxl: kinds.length ? 3 : 2 }}>
+      <Grid gap={2} columns={{ xs: 1, xl: kinds.length ? 3 : 2 }}>
         {charted.map((metric) => {
           const { label, unit } = METRICS[metric];
           const title = `${label} by ${DIMENSIONS[by].toLowerCase()}`;

@@ -212,6 +212,14 @@ test('a run that began before the range is not counted, and still marks its call
   expect(row).toMatchObject({ values: { llmCalls: 1, runs: 0, sessions: 0 }, partial: true });
 });
 
+test('a run that did nothing is no group by model, and one with unknown usage is', async () => {
+  await store('nothing', [[main(), call(0), subagent('idle', { outcome: 'cancelled' })]]);
+  await store('silent', [[main(), call(0), subagent('silent')]]);
+  const query = { metric: ['tokens'], groupBy: ['model'] };
+  expect(await figures('nothing', query)).toMatchObject([{ keys: ['small'] }]);
+  expect((await figures('silent', query))[1]).toMatchObject({ keys: [null], values: { tokens: null }, partial: true });
+});
+
 test('a retracted row no longer counts', async () => {
   const [turn] = await store('retracted', [[main(), call(0, { costUsd: 1 })]]);
   const writes = new Writes(++version);

@@ -68,6 +68,12 @@ function toGroup({ metric: metrics }: FiguresQuery, times: number[], row: GroupR
   };
 }
 
+/** A run that did nothing has no model, which would give every table by model an empty row. */
+function saysSomething({ keys, values, costPartial, partial }: Points): boolean {
+  const isNamed = keys?.some((key) => key !== null) ?? false;
+  return isNamed || costPartial || partial || Object.values(values).some((points) => points.some(Boolean));
+}
+
 /** Without `times`, each group has one point for the whole range. */
 async function readGroups(db: Database, query: Limited<FiguresQuery>, times?: number[]): Promise<Points[]> {
   const { limit } = query;
@@ -75,7 +81,7 @@ async function readGroups(db: Database, query: Limited<FiguresQuery>, times?: nu
   const group = (row: GroupRow | undefined): Points => toGroup(query, times ?? [0], row);
   const rows = await select<GroupRow>(db, groupsSql(query, Boolean(times)), params);
   if (!query.groupBy?.length) return [group(rows[0])];
-  if (rows.length <= limit) return rows.map(group);
+  if (rows.length <= limit) return rows.map(group).filter(saysSomething);
 
   const top = rows.slice(0, limit);
   const columns = query.groupBy.map((dimension) => COLUMNS[dimension]);
@@ -84,7 +90,7 @@ async function readGroups(db: Database, query: Limited<FiguresQuery>, times?: nu
   // The 0 is there because a tuple of one never matches.
   const isTop = `(${columns.join()}, 0) IN (SELECT untuple(arrayJoin(${topKeys})), 0)`;
   const [rest] = await select<GroupRow>(db, groupsSql(query, Boolean(times), isTop), params);
-  return [...top.map(group), { ...group(rest), keys: null }];
+  return [...top.map(group), { ...group(rest), keys: null }].filter(saysSomething);
 }
 
 export async function readFigures(db: Database, query: Limited<FiguresQuery>): Promise<FiguresReply> {
