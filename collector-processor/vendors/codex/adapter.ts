@@ -7,15 +7,19 @@ import { transcripts } from './transcript';
 
 /** Each client of Codex sends its own service name. */
 const SERVICE = /^codex([_ -](exec|cli_rs|tui|vscode|desktop|app.server|mcp.server|sdk_\w+))?$/i;
-const EXPORT_LOGS = 'Turn on `exporter` under `[otel]` in Codex’s config.toml, or add the hooks with `turntree install codex`.';
-const NO_USAGE = 'Codex’s hooks hold no model calls. Turn on `trace_exporter` under `[otel]` in its config.toml, or run `turntree import`.';
+const EXPORT_LOGS =
+  'Turn on `exporter` under `[otel]` in Codex’s config.toml, or add the hooks with `turntree install codex`.';
+const NO_USAGE =
+  'Codex’s hooks hold no model calls. Turn on `trace_exporter` under `[otel]` in its config.toml, or run `turntree import`.';
 
 export const codex: Adapter<Note[]> = {
   id: 'codex',
   label: 'Codex',
   notExported: {
-    prompt: 'Codex exports a prompt with `log_user_prompt = true` under `[otel]`. The model provider encrypts a subagent’s task, so only its name can be shown.',
-    reply: 'Codex exports only an agent’s final reply, and only with `log_agent_responses = true` under `[otel]` or through hooks.',
+    prompt:
+      'Codex exports a prompt with `log_user_prompt = true` under `[otel]`. The model provider encrypts a subagent’s task, so only its name can be shown.',
+    reply:
+      'Codex exports only an agent’s final reply, and only with `log_agent_responses = true` under `[otel]` or through hooks.',
     toolInput: `Codex’s spans hold no tool arguments. ${EXPORT_LOGS}`,
     toolResult: `Codex’s spans hold no tool output. ${EXPORT_LOGS}`,
     llmCalls: NO_USAGE,

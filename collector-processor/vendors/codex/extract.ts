@@ -31,12 +31,16 @@ function isFailure(note: Note): boolean {
 export function extract(record: TelemetryRecord, keep: KeepText): Extraction<Note[]> {
   const { source, attributes, traceId } = record;
   const notes = READERS[source](record, keep);
-  const own = attributes['conversation.id'] ?? attributes.sender_thread_id ?? attributes.agent_id ?? attributes.session_id;
-  const keys = new Set([asString(own), ...(notes ?? []).flatMap(threadsIn), traceId].filter((key) => key !== undefined));
+  const own =
+    attributes['conversation.id'] ?? attributes.sender_thread_id ?? attributes.agent_id ?? attributes.session_id;
+  const keys = new Set(
+    [asString(own), ...(notes ?? []).flatMap(threadsIn), traceId].filter((key) => key !== undefined),
+  );
   const [key = '', ...links] = keys;
 
   const extraction: Extraction<Note[]> = notes?.length && key ? { key, links, fact: notes } : { key };
-  if (!notes) extraction.unknown = asString(attributes['event.name'] ?? attributes.hook_event_name ?? attributes.type) ?? source;
+  if (!notes)
+    extraction.unknown = asString(attributes['event.name'] ?? attributes.hook_event_name ?? attributes.type) ?? source;
   if (source === 'log' && key) {
     const noise = notes !== undefined && notes.every((note) => note.is === 'thread');
     extraction.log = { scope: key, noise, level: notes?.some(isFailure) ? 'error' : undefined };

@@ -38,7 +38,9 @@ export function timeInId(id: string | undefined): number | undefined {
 }
 
 /** Takes Codex's counts, in which the input includes the cache. */
-export function usageOf(...counts: [input: unknown, output: unknown, read: unknown, written: unknown]): Usage | undefined {
+export function usageOf(
+  ...counts: [input: unknown, output: unknown, read: unknown, written: unknown]
+): Usage | undefined {
   const [input, output, cacheRead, cacheWrite] = counts.map(asCount);
   return withoutCachedInput({ input, output, cacheRead, cacheWrite });
 }
@@ -89,9 +91,12 @@ export function outcomeOf(name: string | undefined, success: boolean | undefined
   if (!success) {
     if (/^(Wall time.*\n)?aborted by user/.test(header)) return 'interrupted';
     if (/^(\w+ failed: .*Rejected\(|[\w ]*rejected by user)/.test(header)) return 'denied';
-    if (success === false || /^(Script failed|unsupported call|failed to parse|[\w ]+ failed:)/.test(header)) return 'error';
+    if (success === false || /^(Script failed|unsupported call|failed to parse|[\w ]+ failed:)/.test(header))
+      return 'error';
   }
   if (name === SCRIPT) return /"exit_code":-?[1-9]/.test(output) ? 'error' : 'ok';
-  const exitedBadly = /^(Process exited with code|Exit code:) -?[1-9]/m.test(header) || /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/.test(output.slice(-HEADER_LENGTH));
+  const exitedBadly =
+    /^(Process exited with code|Exit code:) -?[1-9]/m.test(header) ||
+    /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/.test(output.slice(-HEADER_LENGTH));
   return (isShell || name === PATCH) && exitedBadly ? 'error' : 'ok';
 }

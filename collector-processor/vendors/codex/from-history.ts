@@ -47,7 +47,12 @@ export function notesOfHistory({ attributes: facts, body, time }: TelemetryRecor
     case 'usage': {
       const [input, output, read, written] = asArray(facts.tokens) ?? [];
       const usage = usageOf(input, output, read, written);
-      const call = { id: text('id'), responseId: text('responseId'), model: text('model'), result: keep(content.result) };
+      const call = {
+        id: text('id'),
+        responseId: text('responseId'),
+        model: text('model'),
+        result: keep(content.result),
+      };
       return usage && [{ is: 'usage', ...place, ...call, start, end: time, usage }];
     }
     case 'compaction':

@@ -7,7 +7,8 @@ import type { Note } from './notes';
 
 const TITLE_PROMPT = 'Generate a concise, single-line task title';
 /** Events that say nothing of the tree. */
-const QUIET = /^codex\.(startup_phase|turn_ttft|turn_cost|guardian_\w+|websocket_(connect|event)|sandbox_outcome|auth_recovery)$/;
+const QUIET =
+  /^codex\.(startup_phase|turn_ttft|turn_cost|guardian_\w+|websocket_(connect|event)|sandbox_outcome|auth_recovery)$/;
 
 export function attemptOf(event: JsonObject, end: number, spanId: string | undefined, keep: KeepText): Note[] {
   // Codex also asks for its list of models this way.

@@ -33,7 +33,9 @@ function ownNotes(span: TelemetryRecord, keep: KeepText): Note[] {
   switch (name) {
     case 'turn/start': {
       const hidden = String(attributes['rpc.request_id']).startsWith('temporary-structured');
-      return [{ is: 'run', ...placeOf(attributes), tentative: true, prompted: true, role: hidden ? 'hidden' : 'main', trace }];
+      return [
+        { is: 'run', ...placeOf(attributes), tentative: true, prompted: true, role: hidden ? 'hidden' : 'main', trace },
+      ];
     }
     case 'codex.turn_input':
       return [{ is: 'run', ...placeOf(attributes), tentative: true, start }];

@@ -11,9 +11,14 @@ const UNNEEDED =
 export const codexHistory: HistoryReader = {
   vendor: 'codex',
   async files(home, env) {
-    const found = await Promise.all(rolloutFolders(home, env).map((folder) => filesUnder(folder, /^rollout-.*\.jsonl$/)));
+    const found = await Promise.all(
+      rolloutFolders(home, env).map((folder) => filesUnder(folder, /^rollout-.*\.jsonl$/)),
+    );
     return found.flat();
   },
   read: (path, reportDamage) =>
-    entriesOf(readJsonLinesFile(path, reportDamage, (line) => !UNNEEDED.test(line)), new RolloutReader(path)),
+    entriesOf(
+      readJsonLinesFile(path, reportDamage, (line) => !UNNEEDED.test(line)),
+      new RolloutReader(path),
+    ),
 };

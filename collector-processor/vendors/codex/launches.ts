@@ -26,7 +26,12 @@ const EVIDENCE = {
 };
 
 /** The call that launched each run of a subagent. A call launches one run at most. */
-export function launchesOf(notes: Notes, runs: Runs, subagentRuns: readonly Run[], calls: readonly ToolCall[]): Map<Run, Launch> {
+export function launchesOf(
+  notes: Notes,
+  runs: Runs,
+  subagentRuns: readonly Run[],
+  calls: readonly ToolCall[],
+): Map<Run, Launch> {
   const launchers = calls.filter((call) => LAUNCHERS.has(call.name)).sort(byStart);
   const byId = new Map(launchers.map((call) => [`${call.run.thread} ${call.call}`, call]));
   const bySpan = new Map(launchers.flatMap((call) => call.reports.map(({ handledIn }) => [handledIn, call] as const)));
@@ -36,10 +41,16 @@ export function launchesOf(notes: Notes, runs: Runs, subagentRuns: readonly Run[
   // The vendor's own links come first, so that they set the attribution.
   for (const note of notes.launch.toSorted((a, b) => Number(!a.handledIn) - Number(!b.handledIn))) {
     const launcher = note.handledIn ? bySpan.get(note.handledIn) : byId.get(`${note.parentThread} ${note.call}`);
-    const run = launcher && (note.turn ? runs.withTurn(note.turn) : runStartedBy(launcher, runs.byThread.get(note.child) ?? []));
+    const run =
+      launcher && (note.turn ? runs.withTurn(note.turn) : runStartedBy(launcher, runs.byThread.get(note.child) ?? []));
     if (!launcher || !run || launches.has(run) || used.has(launcher)) continue;
     const native = note.from.source === 'span' || note.from.source === 'log';
-    launches.set(run, { launcher, attribution: native ? 'native' : 'hooks', evidence: EVIDENCE.hooks, task: note.task });
+    launches.set(run, {
+      launcher,
+      attribution: native ? 'native' : 'hooks',
+      evidence: EVIDENCE.hooks,
+      task: note.task,
+    });
     used.add(launcher);
   }
 
@@ -50,17 +61,19 @@ export function launchesOf(notes: Notes, runs: Runs, subagentRuns: readonly Run[
     const sent = senders.get(run.key)?.find((note) => note.parentThread);
     const parent = sent?.parentThread ?? (isFirst ? runs.traitsOf(run.thread).parentThread : undefined);
     const { parentTurn } = saidOf(run);
-    const first = countWhile(launchers, (call) => (call.start) < run.start - LAUNCH_WINDOW_MS);
-    const launcher = launchers.slice(first, first + MAX_CANDIDATES).find(
-      (call) =>
-        !used.has(call) &&
-        call.start <= run.start + HOOK_LAG_MS &&
-        (call.name === SPAWN) === isFirst &&
-        call.outcome === 'ok' &&
-        call.run.thread !== run.thread &&
-        call.run.thread === (parent ?? call.run.thread) &&
-        call.run.key === (runs.withTurn(parentTurn)?.key ?? call.run.key),
-    );
+    const first = countWhile(launchers, (call) => call.start < run.start - LAUNCH_WINDOW_MS);
+    const launcher = launchers
+      .slice(first, first + MAX_CANDIDATES)
+      .find(
+        (call) =>
+          !used.has(call) &&
+          call.start <= run.start + HOOK_LAG_MS &&
+          (call.name === SPAWN) === isFirst &&
+          call.outcome === 'ok' &&
+          call.run.thread !== run.thread &&
+          call.run.thread === (parent ?? call.run.thread) &&
+          call.run.key === (runs.withTurn(parentTurn)?.key ?? call.run.key),
+      );
     if (!launcher) continue;
     launches.set(run, { launcher, attribution: 'inferred', evidence: EVIDENCE.inferred, task: sent?.task });
     used.add(launcher);
@@ -71,6 +84,12 @@ export function launchesOf(notes: Notes, runs: Runs, subagentRuns: readonly Run[
 /** A spawn starts its thread's first run. Work that is sent to a busy thread starts none. */
 function runStartedBy(launcher: ToolCall, runs: readonly Run[]): Run | undefined {
   if (launcher.name === SPAWN) return runs[0];
-  const next = runs[Math.max(1, countWhile(runs, (run) => run.start < launcher.start - HOOK_LAG_MS))];
+  const next =
+    runs[
+      Math.max(
+        1,
+        countWhile(runs, (run) => run.start < launcher.start - HOOK_LAG_MS),
+      )
+    ];
   return next && next.start <= (launcher.end ?? launcher.start) + LAUNCH_WINDOW_MS ? next : undefined;
 }

@@ -41,7 +41,16 @@ function locateUsage(notes: Notes, runs: Runs): Reported<UsageNote>[] {
     const sampling = samplings.get(parents.get(note.parentSpan ?? '') ?? '');
     const thread = runs.withTurn(sampling?.turn)?.thread;
     if (!sampling || !thread) return [];
-    return [{ ...note, thread, turn: sampling.turn, model: sampling.model, start: sampling.from.time, nativeSpanId: sampling.span }];
+    return [
+      {
+        ...note,
+        thread,
+        turn: sampling.turn,
+        model: sampling.model,
+        start: sampling.from.time,
+        nativeSpanId: sampling.span,
+      },
+    ];
   });
 }
 
@@ -63,7 +72,8 @@ export function modelWorkOf(notes: Notes, runs: Runs): Map<Run, ModelWork> {
     if (!run) continue;
     const { compactions } = entry(work, run, noWork);
     const last = compactions.at(-1);
-    if (start !== undefined && (!last || start > (last.end ?? Infinity))) compactions.push({ start, end, from: note.from });
+    if (start !== undefined && (!last || start > (last.end ?? Infinity)))
+      compactions.push({ start, end, from: note.from });
     else if (last) last.end ??= end;
   }
   const requestsAt = (run: Run, time: number): Requests => {
@@ -72,7 +82,9 @@ export function modelWorkOf(notes: Notes, runs: Runs): Map<Run, ModelWork> {
     return last && time <= (last.end ?? -Infinity) + 1 ? side : own;
   };
 
-  const attempts = new Map([...groupBy(notes.attempt, (note) => note.thread)].map(([thread, all]) => [thread, distinctAttempts(all)]));
+  const attempts = new Map(
+    [...groupBy(notes.attempt, (note) => note.thread)].map(([thread, all]) => [thread, distinctAttempts(all)]),
+  );
   for (const attempt of [...attempts.values()].flat()) {
     const run = attempt.failed && runs.ownerOf({ ...attempt, from: { ...attempt.from, time: attempt.end } });
     if (run) requestsAt(run, attempt.end).failures.push(attempt);
@@ -80,7 +92,9 @@ export function modelWorkOf(notes: Notes, runs: Runs): Map<Run, ModelWork> {
 
   const signature = ({ thread, usage }: UsageNote): string => `${thread} ${tokensIn(usage)}/${usage.output}`;
   for (const [key, reports] of joinCompletions(locateUsage(notes, runs), signature)) {
-    const call = combine(reports.sort((a, b) => Number(a.from.source === 'history') - Number(b.from.source === 'history')));
+    const call = combine(
+      reports.sort((a, b) => Number(a.from.source === 'history') - Number(b.from.source === 'history')),
+    );
     const run = runs.ownerOf(call);
     if (!run) continue;
     const ofThread = attempts.get(call.thread) ?? [];
@@ -96,7 +110,12 @@ export function modelWorkOf(notes: Notes, runs: Runs): Map<Run, ModelWork> {
  * Compares a run's calls with Codex's own sum, and returns how many tokens no call holds.
  * Spans give no usage for a compaction, so if it has none, the difference is its usage.
  */
-export function reconcile(run: Run, { own, side, compactions }: ModelWork, totals: Usage | undefined, model: string | undefined): number {
+export function reconcile(
+  run: Run,
+  { own, side, compactions }: ModelWork,
+  totals: Usage | undefined,
+  model: string | undefined,
+): number {
   if (!totals) return 0;
   const rest = { ...totals };
   for (const { usage } of [...own.calls, ...side.calls]) {
@@ -105,7 +124,9 @@ export function reconcile(run: Run, { own, side, compactions }: ModelWork, total
     }
   }
   const missing = Math.max(0, tokensIn(rest));
-  const unbilled = compactions.find(({ start, end = start }) => !side.calls.some((call) => call.end >= start && call.end <= end + 1));
+  const unbilled = compactions.find(
+    ({ start, end = start }) => !side.calls.some((call) => call.end >= start && call.end <= end + 1),
+  );
   if (!missing || !unbilled) return missing;
   const { start, end = start } = unbilled;
   side.calls.push({ key: `${run.key} compaction`, start, end, model, usage: rest, reports: [unbilled] });

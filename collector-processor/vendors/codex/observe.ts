@@ -15,7 +15,9 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
   const tools = toolCallsOf(notes.tool, runs);
   const modelWork = modelWorkOf(notes, runs);
   const exits = new Map(notes.exit.map(({ thread, from }) => [thread as string | undefined, from.time]));
-  const spawned = new Map(notes.launch.filter((note) => !note.turn && note.handledIn).map((note) => [note.child, note.parentThread]));
+  const spawned = new Map(
+    notes.launch.filter((note) => !note.turn && note.handledIn).map((note) => [note.child, note.parentThread]),
+  );
 
   // A thread with no known role that works inside another's trace, as a review does, is that one's subagent.
   const firstInTrace = new Map<string | undefined, Run>();
@@ -43,6 +45,10 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
       const missing = reconcile(run, work, said.totals, said.model);
       const isOver = i + 1 < ofThread.length || (exits.get(traits.session ?? thread) ?? 0) >= run.lastSeen;
       const outcome = outcomeOf(run, said, work, isOver);
+      // A rollout holds no failed attempt, only the error that ended a run.
+      const fatal = run.notes.find((note) => note.error);
+      if (fatal && !work.own.failures.length)
+        work.own.failures.push({ is: 'attempt', end: fatal.from.time, error: fatal.error, from: fatal.from });
       const lastCall = work.own.calls.at(-1);
       if (lastCall && outcome === 'ok') lastCall.result ??= said.result;
 
@@ -64,7 +70,10 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
       const gaps = work.own.calls.length ? gapsOf(missing) : [];
       if (subagentRuns.has(run)) {
         const root = runs.withTurn(said.rootTurn) ?? runs.at(traits.session, run.start);
-        const parent = runs.withTurn(said.parentTurn) ?? runs.at(traits.parentThread ?? spawned.get(thread), run.start) ?? hostOf.get(run);
+        const parent =
+          runs.withTurn(said.parentTurn) ??
+          runs.at(traits.parentThread ?? spawned.get(thread), run.start) ??
+          hostOf.get(run);
         const launch = launches.get(run);
         const agent: AgentObservation = {
           ...common,
@@ -81,7 +90,8 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
         };
         observations.push(cited(agent, run.notes));
         const turn = root ?? hostOf.get(run);
-        if (turn && gaps.length && !subagentRuns.has(turn)) observations.push([{ kind: 'turn', key: turn.key, rank: 0, gaps }]);
+        if (turn && gaps.length && !subagentRuns.has(turn))
+          observations.push([{ kind: 'turn', key: turn.key, rank: 0, gaps }]);
       } else {
         const { version, user, branch } = traits;
         const turn: TurnObservation = {

@@ -32,7 +32,9 @@ export function headerOf(meta: JsonObject, path: string | undefined, created: nu
     folder: asString(meta.cwd),
     facts: {
       session: source ? session : undefined,
-      parentThread: source ? (asString(meta.parent_thread_id ?? spawn.parent_thread_id) ?? (session === thread ? undefined : session)) : undefined,
+      parentThread: source
+        ? (asString(meta.parent_thread_id ?? spawn.parent_thread_id) ?? (session === thread ? undefined : session))
+        : undefined,
       agentType: asString(meta.agent_role ?? spawn.agent_role ?? asObject(source)?.other ?? source),
       version: asString(meta.cli_version),
       branch: asString(asObject(meta.git)?.branch),
@@ -62,13 +64,21 @@ export function toolItem(item: JsonObject): ToolItem | undefined {
   const outcome = OUTCOMES.get(item.status);
   switch (item.type) {
     case 'CommandExecution':
-      return { name: SHELL, outcome, content: { input: { cmd: asArray(item.command)?.at(-1) ?? null }, result: item.aggregated_output } };
+      return {
+        name: SHELL,
+        outcome,
+        content: { input: { cmd: asArray(item.command)?.at(-1) ?? null }, result: item.aggregated_output },
+      };
     case 'FileChange': {
       const editedFile = Object.keys(asObject(item.changes) ?? {})[0];
       return { name: PATCH, outcome, content: { input: item.changes, result: item.stderr || item.stdout, editedFile } };
     }
     case 'McpToolCall':
-      return { name: `mcp__${asString(item.server)}__${asString(item.tool)}`, outcome, content: { input: item.arguments, result: item.error ?? item.result } };
+      return {
+        name: `mcp__${asString(item.server)}__${asString(item.tool)}`,
+        outcome,
+        content: { input: item.arguments, result: item.error ?? item.result },
+      };
     default:
       return undefined;
   }

@@ -27,6 +27,7 @@ export class RolloutReader implements RowReader {
   private asked?: number;
   private reply?: string;
   private awaitsPrompt = false;
+  private compacted = false;
   private hasUsageRecords = false;
   private lastTotal?: number;
   private readonly openCalls = new Map<string, OpenCall>();
@@ -42,7 +43,7 @@ export class RolloutReader implements RowReader {
       this.replaying = this.header.isFork;
     }
     if (row.type === 'turn_context') this.model = asString(payload.model) ?? this.model;
-    if (this.replaying &&= this.isReplayed(row, payload)) {
+    if ((this.replaying &&= this.isReplayed(row, payload))) {
       if (payload.type === 'token_count') this.runningCount(payload);
       return [];
     }
@@ -69,7 +70,12 @@ export class RolloutReader implements RowReader {
 
   private entry(type: string, facts: Fields, content: Fields = {}, time = this.time): HistoryEntry {
     const { thread, folder } = this.header!;
-    return { time, folder, facts: { type, thread, turn: this.turn, ...facts } as JsonObject, content: content as JsonObject };
+    return {
+      time,
+      folder,
+      facts: { type, thread, turn: this.turn, ...facts } as JsonObject,
+      content: content as JsonObject,
+    };
   }
 
   private start(payload: JsonObject): HistoryEntry {
@@ -90,13 +96,22 @@ export class RolloutReader implements RowReader {
   private event(event: JsonObject): HistoryEntry[] {
     switch (event.type) {
       case 'task_started':
-        [this.turn, this.asked, this.awaitsPrompt, this.reply] = [turnId(event.turn_id), this.time, true, undefined];
+        [this.turn, this.asked, this.reply] = [turnId(event.turn_id), this.time, undefined];
+        [this.awaitsPrompt, this.compacted] = [true, false];
         return this.turn ? [this.start(event)] : [];
       case 'user_message':
         return this.prompt(event.message);
       case 'task_complete': {
         const error = asObject(event.error);
-        return [this.entry('end', { outcome: error ? 'error' : 'ok' }, { result: event.last_agent_message, error: error?.message })];
+        const command = this.awaitsPrompt && this.compacted ? this.prompt('/compact') : [];
+        return [
+          ...command,
+          this.entry(
+            'end',
+            { outcome: error ? 'error' : 'ok' },
+            { result: event.last_agent_message, error: error?.message },
+          ),
+        ];
       }
       case 'turn_aborted':
         return [this.entry('end', { outcome: 'interrupted' })];
@@ -122,7 +137,9 @@ export class RolloutReader implements RowReader {
 
   private usage(usage: JsonObject | undefined, record: JsonObject, id: string): HistoryEntry[] {
     if (!usage?.input_tokens && !usage?.output_tokens) return [];
-    const tokens = ['input', 'output', 'cached_input', 'cache_write_input'].map((kind) => usage[`${kind}_tokens`] ?? null);
+    const tokens = ['input', 'output', 'cached_input', 'cache_write_input'].map(
+      (kind) => usage[`${kind}_tokens`] ?? null,
+    );
     const facts = { id, responseId: record.response_id, model: record.model ?? this.model, start: this.asked, tokens };
     const entry = this.entry('usage', facts, { result: this.reply });
     [this.asked, this.reply] = [this.time, undefined];
@@ -133,14 +150,19 @@ export class RolloutReader implements RowReader {
     const [start = this.time, end] = [event.started_at_ms, event.completed_at_ms].map(asNumber);
     const facts = { turn: turnId(event.turn_id) ?? this.turn, call: item.id };
     if (item.type === 'UserMessage') return this.prompt(textIn(item.content));
-    if (item.type === 'ContextCompaction') return [this.entry('compaction', { start })];
+    if (item.type === 'ContextCompaction') {
+      this.compacted = true;
+      return [this.entry('compaction', { start })];
+    }
     if (item.type === 'SubAgentActivity') {
       const launches = item.kind === 'started' || item.kind === 'interacted';
       return launches ? [this.entry('launch', { ...facts, child: item.agent_thread_id })] : [];
     }
     // A call that a script makes has only this row. One that the model makes has the two below.
     const tool = asString(item.id)?.startsWith('exec-') ? toolItem(item) : undefined;
-    return tool ? [this.entry('tool', { ...facts, name: tool.name, outcome: tool.outcome, end }, tool.content, start)] : [];
+    return tool
+      ? [this.entry('tool', { ...facts, name: tool.name, outcome: tool.outcome, end }, tool.content, start)]
+      : [];
   }
 
   private responseItem(item: JsonObject): HistoryEntry[] {
@@ -150,7 +172,9 @@ export class RolloutReader implements RowReader {
         if (item.role === 'assistant') this.reply = textIn(item.content);
         return [];
       case 'agent_message':
-        return this.awaitsPrompt ? this.prompt(asObject(asArray(item.content)?.at(-1))?.encrypted_content ?? textIn(item.content)) : [];
+        return this.awaitsPrompt
+          ? this.prompt(asObject(asArray(item.content)?.at(-1))?.encrypted_content ?? textIn(item.content))
+          : [];
       case 'function_call':
       case 'custom_tool_call':
       case 'local_shell_call':
@@ -158,7 +182,8 @@ export class RolloutReader implements RowReader {
         const name = toolName(item.name) ?? item.type.replace('_call', '');
         const input = item.arguments ?? item.input ?? item.action;
         const mentions = name === SCRIPT ? mentionedTools(asString(input) ?? '') : undefined;
-        if (call) this.openCalls.set(call, { time: this.time, facts: { turn: this.turn, call, name, mentions }, input });
+        if (call)
+          this.openCalls.set(call, { time: this.time, facts: { turn: this.turn, call, name, mentions }, input });
         return [];
       }
       case 'function_call_output':

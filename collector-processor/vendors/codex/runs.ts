@@ -22,7 +22,9 @@ const SOURCE_ORDER: Source[] = ['span', 'history', 'hook', 'log'];
 
 /** All that is said of a run, the most exact source first. */
 export function saidOf(run: Run): Partial<RunNote> {
-  return combine(run.notes.toSorted((a, b) => SOURCE_ORDER.indexOf(a.from.source) - SOURCE_ORDER.indexOf(b.from.source)));
+  return combine(
+    run.notes.toSorted((a, b) => SOURCE_ORDER.indexOf(a.from.source) - SOURCE_ORDER.indexOf(b.from.source)),
+  );
 }
 
 function endOf(run: Run): number | undefined {
@@ -37,7 +39,10 @@ export class Runs {
 
   constructor(notes: Notes) {
     const sightings = [...notes.tool, ...notes.usage, ...notes.compaction, ...notes.sampling];
-    const named = groupBy<Reported<Place & Partial<Pick<RunNote, 'tentative' | 'start' | 'end'>> & { is: string }>, string | undefined>(
+    const named = groupBy<
+      Reported<Place & Partial<Pick<RunNote, 'tentative' | 'start' | 'end'>> & { is: string }>,
+      string | undefined
+    >(
       [...notes.run, ...sightings].filter((note) => note.turn),
       (note) => note.turn,
     );
@@ -55,7 +60,10 @@ export class Runs {
     for (const runs of this.byThread.values()) backdate(runs.sort(byStart));
     this.addUnnamed(notes.run, followUps);
 
-    const ofThreads = [...notes.thread, ...notes.run.map((note) => ({ ...note, thread: this.of(note)?.thread ?? note.thread }))];
+    const ofThreads = [
+      ...notes.thread,
+      ...notes.run.map((note) => ({ ...note, thread: this.of(note)?.thread ?? note.thread })),
+    ];
     for (const [thread, all] of groupBy(ofThreads, (note) => note.thread)) {
       const role = (['subagent', 'hidden', 'main'] as const).find((known) => all.some((note) => note.role === known));
       this.traits.set(thread, { ...combine<ThreadTraits>(all), role });
@@ -98,7 +106,11 @@ export class Runs {
   private insert(run: Run): Run {
     const runs = entry(this.byThread, run.thread, () => []);
     this.byTurn.set(run.key, run);
-    runs.splice(countWhile(runs, (other) => other.start <= run.start), 0, run);
+    runs.splice(
+      countWhile(runs, (other) => other.start <= run.start),
+      0,
+      run,
+    );
     return run;
   }
 
@@ -132,6 +144,7 @@ function backdate(runs: readonly Run[]): void {
   runs.forEach((run, i) => {
     const made = timeInId(run.key) ?? Infinity;
     const lag = run.notes.some((note) => note.start !== undefined) ? MAX_START_LAG_MS : MAX_RUN_MS;
-    if (made < run.start && made >= run.start - lag) run.start = Math.min(run.start, Math.max(made, runs[i - 1]?.lastSeen ?? 0));
+    if (made < run.start && made >= run.start - lag)
+      run.start = Math.min(run.start, Math.max(made, runs[i - 1]?.lastSeen ?? 0));
   });
 }

@@ -40,7 +40,9 @@ function join(reports: Reported<ToolNote>[], runs: Runs): ToolCall[] {
 
 /** Each run's tool calls, in order. */
 export function toolCallsOf(notes: readonly Reported<ToolNote>[], runs: Runs): Map<Run, ToolCall[]> {
-  const calls = [...groupBy(notes, (note) => `${note.thread} ${note.call}`).values()].flatMap((reports) => join(reports, runs));
+  const calls = [...groupBy(notes, (note) => `${note.thread} ${note.call}`).values()].flatMap((reports) =>
+    join(reports, runs),
+  );
   const byRun = groupBy(calls.sort(byStart), (call) => call.run);
   for (const [run, own] of byRun) byRun.set(run, foldScripts(own));
   return byRun;
@@ -60,7 +62,12 @@ function foldScripts(calls: readonly ToolCall[]): ToolCall[] {
       const late = call.start - (candidate.end ?? Infinity);
       if (late > (call.from.source === 'hook' ? HOOK_LAG_MS : 1)) return -1;
       const names = candidate.mentions?.includes(call.name ?? '') !== false;
-      return 8 * Number(names) + 4 * Number(!madeBy.has(candidate)) + 2 * Number(late <= 1) + Number(failed(candidate) === failed(call));
+      return (
+        8 * Number(names) +
+        4 * Number(!madeBy.has(candidate)) +
+        2 * Number(late <= 1) +
+        Number(failed(candidate) === failed(call))
+      );
     });
     if (script) entry(madeBy, script, () => []).push(call);
   }
@@ -97,5 +104,8 @@ export function observeTool(tool: ToolCall, stopped: boolean): Observation[] {
   const outcome = tool.outcome ?? (stopped && name === PATCH && tool.from.source === 'hook' ? 'error' : undefined);
   const editedFile = name === PATCH ? tool.editedFile : undefined;
   const own = { name, start, end, outcome, input, result, description, editedFile, nativeSpanId };
-  return cited({ kind: 'tool', key: toolKey(tool), rank: 1, owner: tool.run.key, nativeId: tool.call, ...own }, tool.reports);
+  return cited(
+    { kind: 'tool', key: toolKey(tool), rank: 1, owner: tool.run.key, nativeId: tool.call, ...own },
+    tool.reports,
+  );
 }

@@ -21,7 +21,9 @@ export const geminiCli: Adapter<Note[]> = {
     cost: 'Gemini CLI exports no cost, and the price catalogue does not know this model.',
   },
   owns: ({ source, name, resource, scope }) =>
-    source === 'hook' || source === 'history' ? name === 'gemini-cli' : resource['service.name'] === 'gemini-cli' || scope === 'gemini-cli',
+    source === 'hook' || source === 'history'
+      ? name === 'gemini-cli'
+      : resource['service.name'] === 'gemini-cli' || scope === 'gemini-cli',
   extract,
   observe,
   resumeCommand: (session) => ['gemini', '--resume', session],

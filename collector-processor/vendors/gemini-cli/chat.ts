@@ -8,7 +8,8 @@ import { LAUNCHER, objectsIn, outcomeOf, responseIn, textIn } from './formats';
 type Fields = Record<string, Json | undefined>;
 
 /** What the client says to the model in the user's name. */
-const NOT_TYPED = /^(<session_context>|<state_snapshot>|System: |Here is (the user's editor context|a summary of changes))/;
+const NOT_TYPED =
+  /^(<session_context>|<state_snapshot>|System: |Here is (the user's editor context|a summary of changes))/;
 /** Messages that are written this close together are a rewritten history, as after a compression. */
 const REWRITE_MS = 25;
 
@@ -61,20 +62,27 @@ export class ChatReader implements RowReader {
     if (message.type === 'error') return text.startsWith('[API Error') ? [entry('failure', {}, { error: text })] : [];
     if (message.type === 'info') return text === 'Request cancelled.' ? [entry('cancel', {}, {})] : [];
 
-    const isRewritten = !this.owner?.agent && next?.type !== 'error' && !next?.tokens && (timeOf(next) ?? Infinity) - time < REWRITE_MS;
+    const isRewritten =
+      !this.owner?.agent && next?.type !== 'error' && !next?.tokens && (timeOf(next) ?? Infinity) - time < REWRITE_MS;
     const answersTools = objectsIn(message.content).some((part) => part.functionResponse);
     if (message.type !== 'user' || isRewritten || answersTools || NOT_TYPED.test(text)) return [];
     this.asked = time;
     return [entry('prompt', { path: this.path?.endsWith('.jsonl') ? this.path : undefined }, { prompt: text })];
   }
 
-  private replyEntries(message: JsonObject, isNew: boolean, entry: (type: string, facts: Fields, content: Fields) => HistoryEntry): HistoryEntry[] {
+  private replyEntries(
+    message: JsonObject,
+    isNew: boolean,
+    entry: (type: string, facts: Fields, content: Fields) => HistoryEntry,
+  ): HistoryEntry[] {
     const { tokens, model } = message;
     const calls = objectsIn(message.toolCalls);
     const entries: HistoryEntry[] = [];
     if (isNew && asObject(tokens)) {
       this.sent.add(message.id);
-      entries.push(entry('reply', { tokens, model, start: this.asked, final: !calls.length }, { result: textIn(message.content) }));
+      entries.push(
+        entry('reply', { tokens, model, start: this.asked, final: !calls.length }, { result: textIn(message.content) }),
+      );
       this.asked = timeOf(message);
     }
     for (const call of calls) {
@@ -82,7 +90,13 @@ export class ChatReader implements RowReader {
       const outcome = outcomeOf(name, call.status, result);
       const end = outcome && timeOf(call);
       const agentType = name === LAUNCHER ? asObject(call.args)?.agent_name : undefined;
-      entries.push(entry('tool', { id: call.id, name, outcome, end, child: call.agentId, agentType }, { input: call.args, result }));
+      entries.push(
+        entry(
+          'tool',
+          { id: call.id, name, outcome, end, child: call.agentId, agentType },
+          { input: call.args, result },
+        ),
+      );
       this.asked = Math.max(this.asked ?? 0, end ?? 0) || undefined;
     }
     return entries;

@@ -22,7 +22,9 @@ const READERS: Record<Source, (record: TelemetryRecord, keep: KeepText) => Note[
 /** Every record names its session, also inside a subagent. After `/clear`, the resource still names the first one. */
 export function extract(record: TelemetryRecord, keep: KeepText): Extraction<Note[]> {
   const { source, attributes, resource } = record;
-  const session = asString(attributes['session.id'] ?? attributes['gen_ai.conversation.id'] ?? attributes.session_id ?? resource['session.id']);
+  const session = asString(
+    attributes['session.id'] ?? attributes['gen_ai.conversation.id'] ?? attributes.session_id ?? resource['session.id'],
+  );
   const notes = READERS[source](record, keep);
   const event = asString(attributes['event.name'] ?? attributes.hook_event_name ?? attributes.type);
 
@@ -31,7 +33,9 @@ export function extract(record: TelemetryRecord, keep: KeepText): Extraction<Not
   if (!session) return extraction;
   if (notes?.length) extraction.fact = notes;
   if (source === 'log') {
-    const failed = notes?.some((note) => note.is === 'failure' || ('outcome' in note && note.outcome && isToolError(note.outcome)));
+    const failed = notes?.some(
+      (note) => note.is === 'failure' || ('outcome' in note && note.outcome && isToolError(note.outcome)),
+    );
     const scope = asString(attributes.agent_id) || agentOf(attributes.prompt_id) || session;
     extraction.log = { scope, noise: NOISE.test(event ?? ''), level: failed ? 'error' : undefined };
   }

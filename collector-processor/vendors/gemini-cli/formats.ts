@@ -19,9 +19,14 @@ export function agentOf(promptId: Json | undefined): string | undefined {
 
 /** Takes Gemini's counts, in which the prompt includes the cache and the reply excludes the thoughts. */
 export function usageOf(tokens: Record<string, Json | undefined>): Pick<CompletionNote, 'usage' | 'counts'> {
-  const [input, output = 0, cached, thoughts = 0, tool = 0] = ['input', 'output', 'cached', 'thoughts', 'tool'].map((kind) => asCount(tokens[kind]));
+  const [input, output = 0, cached, thoughts = 0, tool = 0] = ['input', 'output', 'cached', 'thoughts', 'tool'].map(
+    (kind) => asCount(tokens[kind]),
+  );
   if (!input) return {};
-  return { counts: `${input}/${output}`, usage: { input: input + tool - (cached ?? 0), output: output + thoughts, cacheRead: cached } };
+  return {
+    counts: `${input}/${output}`,
+    usage: { input: input + tool - (cached ?? 0), output: output + thoughts, cacheRead: cached },
+  };
 }
 
 export function objectsIn(value: Json | undefined): JsonObject[] {
@@ -31,7 +36,11 @@ export function objectsIn(value: Json | undefined): JsonObject[] {
 /** A string, or the text of parts that are not thoughts. */
 export function textIn(content: Json | undefined): string | undefined {
   if (typeof content === 'string') return asString(content);
-  return asString(objectsIn(content).map((part) => (part.thought ? '' : (asString(part.text) ?? ''))).join(''));
+  return asString(
+    objectsIn(content)
+      .map((part) => (part.thought ? '' : (asString(part.text) ?? '')))
+      .join(''),
+  );
 }
 
 /** The text of the parts that answer a tool call. */
@@ -48,20 +57,29 @@ export function readInput(name: string | undefined, input: Json | undefined, kee
 }
 
 export function readOutput(name: string | undefined, output: string | undefined, keep: KeepText): Partial<ToolNote> {
-  const answer = name === LAUNCHER ? output?.replace(/^Subagent '.*' finished\.\nTermination Reason: \w+\nResult:\n/, '') : undefined;
+  const answer =
+    name === LAUNCHER
+      ? output?.replace(/^Subagent '.*' finished\.\nTermination Reason: \w+\nResult:\n/, '')
+      : undefined;
   return { result: keep(output), answer: answer === output ? undefined : keep(answer) };
 }
 
 /** Gemini CLI reports success for a command that exits with an error, and for a subagent that dies. */
-export function outcomeOf(name: string | undefined, status: Json | undefined, output: string | undefined): Outcome | undefined {
-  if (status === 'cancelled') return /^\[Operation Cancelled\] Reason: User (denied|did not allow)/.test(output ?? '') ? 'denied' : 'interrupted';
+export function outcomeOf(
+  name: string | undefined,
+  status: Json | undefined,
+  output: string | undefined,
+): Outcome | undefined {
+  if (status === 'cancelled')
+    return /^\[Operation Cancelled\] Reason: User (denied|did not allow)/.test(output ?? '') ? 'denied' : 'interrupted';
   if (status === 'error') return /^Tool execution (denied|blocked)/.test(output ?? '') ? 'denied' : 'error';
   if (status !== 'success') return undefined;
   if (name === LAUNCHER) return /^Subagent '.*' failed\./.test(output ?? '') ? 'error' : 'ok';
   if (name !== SHELL) return 'ok';
   if (output === undefined) return 'unknown';
   if (/^(<untrusted_context>\n)?Command was (automatically )?cancelled/.test(output)) return 'interrupted';
-  const footer = /^(Exit Code: -?[1-9]\d*|Signal: [1-9A-Z]\w*)\n?((Signal|Background PIDs|Process Group PGID): .*\n?)*(<\/untrusted_context>)?(?![^])/m;
+  const footer =
+    /^(Exit Code: -?[1-9]\d*|Signal: [1-9A-Z]\w*)\n?((Signal|Background PIDs|Process Group PGID): .*\n?)*(<\/untrusted_context>)?(?![^])/m;
   return footer.test(output.slice(-FOOTER_LENGTH)) ? 'error' : 'ok';
 }
 

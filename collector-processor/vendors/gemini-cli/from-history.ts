@@ -17,17 +17,44 @@ export function notesOfHistory({ attributes: facts, body, time }: TelemetryRecor
       if (agent !== MAIN) return [{ is: 'agent', id: agent, start: time, task: keep(content.prompt), transcriptPath }];
       return [{ is: 'start', start: time, id, prompt: keep(content.prompt), transcriptPath }];
     case 'reply': {
-      const call = { id, agent, start: asNumber(facts.start), end: time, model: text('model'), result: keep(content.result) };
-      return [{ is: 'completion', ...call, ...usageOf(asObject(facts.tokens) ?? {}), final: facts.final === true || undefined }];
+      const call = {
+        id,
+        agent,
+        start: asNumber(facts.start),
+        end: time,
+        model: text('model'),
+        result: keep(content.result),
+      };
+      return [
+        {
+          is: 'completion',
+          ...call,
+          ...usageOf(asObject(facts.tokens) ?? {}),
+          final: facts.final === true || undefined,
+        },
+      ];
     }
     case 'tool': {
       const name = text('name');
       const texts = { ...readInput(name, content.input, keep), ...readOutput(name, asString(content.result), keep) };
-      const call = { id, agent, name, start: time, end: asNumber(facts.end), child: text('child'), agentType: text('agentType') };
-      return [{ ...texts, ...call, is: 'tool', by: 'history', outcome: OUTCOMES.find((known) => known === facts.outcome) }];
+      const call = {
+        id,
+        agent,
+        name,
+        start: time,
+        end: asNumber(facts.end),
+        child: text('child'),
+        agentType: text('agentType'),
+      };
+      return [
+        { ...texts, ...call, is: 'tool', by: 'history', outcome: OUTCOMES.find((known) => known === facts.outcome) },
+      ];
     }
     case 'failure':
-      return [{ is: 'failure', agent, end: time, error: keep(content.error) }, { is: 'stop', end: time }];
+      return [
+        { is: 'failure', agent, end: time, error: keep(content.error) },
+        { is: 'stop', end: time },
+      ];
     case 'cancel':
       return [{ is: 'stop', end: time, outcome: 'interrupted' }];
     default:

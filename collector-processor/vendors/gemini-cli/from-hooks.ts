@@ -11,7 +11,14 @@ export function notesOfHook({ attributes: hook, time: sent }: TelemetryRecord, k
   const name = asString(hook.tool_name);
   switch (hook.hook_event_name) {
     case 'BeforeAgent':
-      return [{ is: 'start', start: time, prompt: keep(asString(hook.prompt)), transcriptPath: asString(hook.transcript_path) }];
+      return [
+        {
+          is: 'start',
+          start: time,
+          prompt: keep(asString(hook.prompt)),
+          transcriptPath: asString(hook.transcript_path),
+        },
+      ];
     case 'AfterAgent': {
       const reply = asString(hook.prompt_response);
       if (reply === '[no response text]') return [{ is: 'stop', end: time }];
@@ -26,7 +33,17 @@ export function notesOfHook({ attributes: hook, time: sent }: TelemetryRecord, k
       const output = textIn(response?.llmContent);
       const outcome = response ? outcomeOf(name, response.error ? 'error' : 'success', output) : 'unknown';
       const texts = { ...readInput(name, hook.tool_input, keep), ...readOutput(name, output, keep) };
-      return [{ ...texts, is: 'tool', by: 'after', name, end: time, outcome, error: keep(asObject(response?.error)?.message) }];
+      return [
+        {
+          ...texts,
+          is: 'tool',
+          by: 'after',
+          name,
+          end: time,
+          outcome,
+          error: keep(asObject(response?.error)?.message),
+        },
+      ];
     }
     case 'AfterModel':
       return completionNotes(hook, time);
@@ -44,8 +61,14 @@ export function notesOfHook({ attributes: hook, time: sent }: TelemetryRecord, k
 /** It fires for each chunk of a reply. The last has the usage. */
 function completionNotes(hook: JsonObject, end: number): Note[] {
   const response = asObject(hook.llm_response) ?? {};
-  const count = (kind: string): JsonObject[string] | undefined => asObject(response.usageMetadata)?.[`${kind}TokenCount`];
-  const usage = usageOf({ input: count('prompt'), output: count('candidates'), cached: count('cachedContent') ?? 0, thoughts: count('thoughts') });
+  const count = (kind: string): JsonObject[string] | undefined =>
+    asObject(response.usageMetadata)?.[`${kind}TokenCount`];
+  const usage = usageOf({
+    input: count('prompt'),
+    output: count('candidates'),
+    cached: count('cachedContent') ?? 0,
+    thoughts: count('thoughts'),
+  });
   if (!usage.usage || !objectsIn(response.candidates)[0]?.finishReason) return [];
   return [{ is: 'completion', ...usage, end, model: asString(asObject(hook.llm_request)?.model) }];
 }

@@ -22,13 +22,28 @@ const READABLE =
 export function notesOfLog(log: TelemetryRecord, keep: KeepText): Note[] | undefined {
   const { attributes, time, spanId: span, traceId: trace } = log;
   const event = asString(attributes['event.name']);
-  const agent = { is: 'agent', id: asString(attributes.agent_id), type: asString(attributes.agent_name), span } as const;
+  const agent = {
+    is: 'agent',
+    id: asString(attributes.agent_id),
+    type: asString(attributes.agent_name),
+    span,
+  } as const;
   switch (event) {
     case 'gemini_cli.user_prompt':
-      return [{ is: 'start', start: time, prompt: keep(asString(attributes.prompt)), trace, user: asString(attributes['user.email']) }];
+      return [
+        {
+          is: 'start',
+          start: time,
+          prompt: keep(asString(attributes.prompt)),
+          trace,
+          user: asString(attributes['user.email']),
+        },
+      ];
     case 'gemini_cli.slash_command':
       // The one built-in command that calls the model.
-      return attributes.command === 'compress' ? [{ is: 'start', start: time, prompt: keep('/compress'), tentative: true, trace }] : [];
+      return attributes.command === 'compress'
+        ? [{ is: 'start', start: time, prompt: keep('/compress'), tentative: true, trace }]
+        : [];
     case 'gemini_cli.conversation_finished':
     case 'gemini_cli.plan.approval_mode_duration':
       return [{ is: 'stop', end: time }];
@@ -66,14 +81,27 @@ function requestNotes({ attributes, time: end, traceId: trace }: TelemetryRecord
   }
 
   const count = (kind: string): number | undefined => asNumber(attributes[`${kind}_token_count`]);
-  const usage = usageOf({ input: count('input'), output: count('output'), cached: count('cached_content'), thoughts: count('thoughts'), tool: count('tool') });
+  const usage = usageOf({
+    input: count('input'),
+    output: count('output'),
+    cached: count('cached_content'),
+    thoughts: count('thoughts'),
+    tool: count('tool'),
+  });
   if (!usage.usage) return [];
   const chunks = objectsIn(parseEmbedded(attributes.response_text));
   const parts = chunks.flatMap((chunk) => objectsIn(asObject(objectsIn(chunk.candidates)[0]?.content)?.parts));
   const calls = request.side ? [] : parts.flatMap((part) => objectsIn(part.functionCall));
   const final = parts.length > 0 && calls.length === 0 ? true : undefined;
   return [
-    { is: 'completion', ...request, ...usage, final, result: keep(textIn(parts)), responseId: asString(chunks[0]?.responseId) },
+    {
+      is: 'completion',
+      ...request,
+      ...usage,
+      final,
+      result: keep(textIn(parts)),
+      responseId: asString(chunks[0]?.responseId),
+    },
     ...calls.map((call): Note => {
       const name = asString(call.name);
       return { ...readInput(name, call.args, keep), is: 'tool', by: 'request', agent: request.agent, name, start: end };

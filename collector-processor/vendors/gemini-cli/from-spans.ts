@@ -2,7 +2,17 @@ import type { Json } from '../../../schema/json';
 import type { TelemetryRecord } from '../../record/record';
 import { digest, type KeepText } from '../../record/text';
 import { asObject, asString, parseEmbedded } from '../../record/values';
-import { agentOf, isCancellation, objectsIn, outcomeOf, readInput, readOutput, responseIn, textIn, usageOf } from './formats';
+import {
+  agentOf,
+  isCancellation,
+  objectsIn,
+  outcomeOf,
+  readInput,
+  readOutput,
+  responseIn,
+  textIn,
+  usageOf,
+} from './formats';
 import type { Note } from './notes';
 
 const ERROR = 2;
@@ -24,7 +34,19 @@ export function notesOfSpan(record: TelemetryRecord, keep: KeepText): Note[] | u
       const output = asObject(parseEmbedded(attributes['gen_ai.output.messages'])) ?? {};
       const id = asString(asObject(output.data)?.agentId);
       const outcome = status?.code !== ERROR ? undefined : isCancellation(status.message) ? 'interrupted' : 'error';
-      return [{ is: 'agent', id, span, parentSpan, type: asString(input.agent_name), task: keep(input.prompt), start, end, outcome }];
+      return [
+        {
+          is: 'agent',
+          id,
+          span,
+          parentSpan,
+          type: asString(input.agent_name),
+          task: keep(input.prompt),
+          start,
+          end,
+          outcome,
+        },
+      ];
     }
     default:
       // The HTTP client is instrumented too.
@@ -38,7 +60,12 @@ function requestNotes(span: TelemetryRecord, keep: KeepText): Note[] {
   const request = {
     agent: agentOf(promptId),
     // Only a log gives a side call's purpose. Unlike an agent's call, it is offered no tools.
-    side: attributes['gen_ai.tool.definitions'] === '[]' ? (promptId?.startsWith('compress') ? 'compaction' : 'utility') : undefined,
+    side:
+      attributes['gen_ai.tool.definitions'] === '[]'
+        ? promptId?.startsWith('compress')
+          ? 'compaction'
+          : 'utility'
+        : undefined,
     model: asString(attributes['gen_ai.request.model']),
     start,
     end,
@@ -46,9 +73,12 @@ function requestNotes(span: TelemetryRecord, keep: KeepText): Note[] {
     parentSpan: span.parentSpanId,
     process: digest(JSON.stringify([resource['process.pid'], resource['process.command_args']])),
   };
-  if (status?.code === ERROR) return isCancellation(status.message) ? [] : [{ is: 'failure', ...request, error: keep(status.message) }];
+  if (status?.code === ERROR)
+    return isCancellation(status.message) ? [] : [{ is: 'failure', ...request, error: keep(status.message) }];
 
-  const parts = objectsIn(parseEmbedded(attributes['gen_ai.output.messages'])).flatMap((message) => objectsIn(message.parts));
+  const parts = objectsIn(parseEmbedded(attributes['gen_ai.output.messages'])).flatMap((message) =>
+    objectsIn(message.parts),
+  );
   return [
     {
       is: 'completion',
@@ -65,11 +95,15 @@ function requestNotes(span: TelemetryRecord, keep: KeepText): Note[] {
 function stringInCutJson(json: Json | undefined, opening: string): string | undefined {
   const text = asString(json) ?? '';
   const at = text.indexOf(opening);
-  const literal = at < 0 ? undefined : /^(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*/.exec(text.slice(at + opening.length))?.[0];
+  const literal =
+    at < 0 ? undefined : /^(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*/.exec(text.slice(at + opening.length))?.[0];
   return literal && asString(parseEmbedded(`"${literal}"`));
 }
 
-function toolNote({ attributes, time: start, end, spanId, parentSpanId, traceId }: TelemetryRecord, keep: KeepText): Note {
+function toolNote(
+  { attributes, time: start, end, spanId, parentSpanId, traceId }: TelemetryRecord,
+  keep: KeepText,
+): Note {
   const name = asString(attributes['gen_ai.tool.name']);
   const [sent, returned] = [attributes['gen_ai.input.messages'], attributes['gen_ai.output.messages']];
   const response = asObject(asObject(parseEmbedded(returned))?.response);

@@ -27,7 +27,9 @@ export const geminiCliHistory: HistoryReader = {
     return found.filter((path) => path.slice(root.length).split(sep)[2] === 'chats');
   },
   read(path, reportDamage) {
-    const rows = path.endsWith('.json') ? readDocument(path, reportDamage) : readJsonLinesFile(path, reportDamage, (line) => !UNNEEDED.test(line));
+    const rows = path.endsWith('.json')
+      ? readDocument(path, reportDamage)
+      : readJsonLinesFile(path, reportDamage, (line) => !UNNEEDED.test(line));
     return entriesOf(rows, new ChatReader(path));
   },
 };

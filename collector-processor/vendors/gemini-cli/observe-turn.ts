@@ -21,11 +21,13 @@ export interface TurnWork extends Turn {
 }
 
 const AMBIGUOUS: Gap = {
-  message: 'Subagents ran in parallel, and hooks do not say which made a call. Those calls are shown under the main agent.',
-  affectsSums: false,
+  message:
+    'Subagents ran in parallel, and hooks do not say which made a call. Those calls are shown under the main agent.',
+  affectsSums: true,
 };
 const SPAN_USAGE: Gap = {
-  message: 'Some usage comes from spans, which leave out reasoning tokens and count cached ones as input. The logs have both.',
+  message:
+    'Some usage comes from spans, which leave out reasoning tokens and count cached ones as input. The logs have both.',
   affectsSums: true,
 };
 const CLOCK_SLACK_MS = 50;
@@ -54,13 +56,17 @@ export function observeTurn(turn: TurnWork): Observation[] {
   for (const tool of tools) {
     const { name, start, end, outcome, input, result, error, editedFile, nativeSpanId } = tool;
     const own = { name, start, end, outcome, input, result, error, editedFile, nativeSpanId, nativeId: tool.id };
-    observations.push(cited({ kind: 'tool', key: toolKeys.get(tool)!, rank: 1, owner: ownerOf(tool), ...own }, tool.reports));
+    observations.push(
+      cited({ kind: 'tool', key: toolKeys.get(tool)!, rank: 1, owner: ownerOf(tool), ...own }, tool.reports),
+    );
   }
 
-  const makerOf = (request: Owned & { side?: string }): string => (request.side ? `${ownerOf(request)} ${request.side}` : ownerOf(request));
+  const makerOf = (request: Owned & { side?: string }): string =>
+    request.side ? `${ownerOf(request)} ${request.side}` : ownerOf(request);
   const [callsBy, failuresBy] = [groupBy(calls, makerOf), groupBy(failures, makerOf)];
   for (const [key, [first]] of groupBy([...calls, ...failures], makerOf)) {
-    if (first!.side) observations.push([{ kind: 'agent', key, rank: 1, role: 'system', name: first!.side, parent: ownerOf(first!) }]);
+    if (first!.side)
+      observations.push([{ kind: 'agent', key, rank: 1, role: 'system', name: first!.side, parent: ownerOf(first!) }]);
     observations.push(observeModelCalls(key, callsBy.get(key) ?? [], failuresBy.get(key) ?? []));
   }
   return observations.flat();
@@ -77,7 +83,8 @@ function assignByTime(calls: (Call | ToolCall)[], agents: Subagent[]): boolean {
   for (const { call, start } of timed) {
     // A tool's span is under its agent's, so one that led to no subagent is the main agent's.
     if (call.nativeSpanId && agents.every((agent) => agent.parentSpan)) continue;
-    for (const next = countWhile(waiting, (agent) => agent.start < start); begun < next; begun++) running.add(waiting[begun]!);
+    for (const next = countWhile(waiting, (agent) => agent.start < start); begun < next; begun++)
+      running.add(waiting[begun]!);
     for (const agent of running) if ((agent.end ?? agent.launcher?.end ?? Infinity) < start) running.delete(agent);
     if (running.size === 1) call.agent = [...running][0]!.key;
     ambiguous ||= running.size > 1;
@@ -121,19 +128,30 @@ function observeMain(turn: TurnWork, tools: ToolCall[], gaps: Gap[]): Observatio
       logScopes: [session],
       user: said.user,
       onlyIfActive: starts.every((note) => note.tentative),
-      attribution: [...starts, ...turn.calls].some(({ from }) => from.source === 'log' || from.source === 'span') ? 'native' : 'hooks',
+      attribution: [...starts, ...turn.calls].some(({ from }) => from.source === 'log' || from.source === 'span')
+        ? 'native'
+        : 'hooks',
       gaps,
     },
     reports,
   );
 }
 
-function observeSubagent(agent: Subagent, tools: ToolCall[], launcherKey: string | undefined, turn: TurnWork): Observation[] {
+function observeSubagent(
+  agent: Subagent,
+  tools: ToolCall[],
+  launcherKey: string | undefined,
+  turn: TurnWork,
+): Observation[] {
   const { key, id, start, launcher, attribution, evidence, error } = agent;
-  const end = agent.end ?? (launcher?.outcome && tools.at(-1)?.name === 'complete_task' ? tools.at(-1)?.end : undefined) ?? launcher?.end;
+  const end =
+    agent.end ??
+    (launcher?.outcome && tools.at(-1)?.name === 'complete_task' ? tools.at(-1)?.end : undefined) ??
+    launcher?.end;
   // Its file is in a folder beside the main agent's.
   const folder = /^.*[\\/]/.exec(turn.transcriptPath ?? '')?.[0];
-  const derivedPath = folder && id === key && !key.includes(' ') ? `${folder}${turn.session}${folder.at(-1)}${id}.jsonl` : undefined;
+  const derivedPath =
+    folder && id === key && !key.includes(' ') ? `${folder}${turn.session}${folder.at(-1)}${id}.jsonl` : undefined;
   return cited(
     {
       kind: 'agent',
@@ -146,7 +164,8 @@ function observeSubagent(agent: Subagent, tools: ToolCall[], launcherKey: string
       evidence,
       start,
       end,
-      outcome: agent.outcome ?? (launcher?.outcome === 'denied' ? undefined : launcher?.outcome),
+      // No subagent outlives its turn.
+      outcome: agent.outcome ?? launcher?.outcome ?? (turn.isLast ? undefined : 'unknown'),
       error: launcher?.outcome && isToolError(launcher.outcome) ? (launcher.result ?? error) : error,
       prompt: agent.task ?? launcher?.task,
       result: launcher?.answer ?? tools.findLast((tool) => tool.name === 'complete_task')?.answer,

@@ -14,14 +14,21 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
   followSpans(notes);
   const [calls, failures, agents] = [modelCallsOf(notes), failuresOf(notes), subagentsOf(notes)];
 
-  const timeOf = (note: { start?: number; end?: number; from: { time: number } }): number => note.start ?? note.end ?? note.from.time;
+  const timeOf = (note: { start?: number; end?: number; from: { time: number } }): number =>
+    note.start ?? note.end ?? note.from.time;
   const work = [...calls, ...failures].filter((note) => !note.side).map((note) => note.end);
-  const firstWork = [...work, ...notes.tool.map(timeOf), ...agents.map((agent) => agent.start)].reduce((a, b) => Math.min(a, b), Infinity);
+  const firstWork = [...work, ...notes.tool.map(timeOf), ...agents.map((agent) => agent.start)].reduce(
+    (a, b) => Math.min(a, b),
+    Infinity,
+  );
   const turns = new Turns(notes, firstWork < Infinity ? firstWork : undefined);
 
   // A subagent's work counts toward the turn that launched it.
   const turnOfAgent = new Map(agents.map((agent) => [agent.key as string | undefined, turns.at(agent.start)]));
-  const byTurn = <Item extends { agent?: string; side?: string }>(items: Item[], time: (item: Item) => number): Map<Turn | undefined, Item[]> =>
+  const byTurn = <Item extends { agent?: string; side?: string }>(
+    items: Item[],
+    time: (item: Item) => number,
+  ): Map<Turn | undefined, Item[]> =>
     groupBy(items, (item) => turnOfAgent.get(item.agent) ?? turns.at(time(item), item.side));
   const callsOf = byTurn(calls, (call) => call.end);
   const failuresIn = byTurn(failures, (failure) => failure.end);

@@ -21,9 +21,11 @@ const MAX_PARALLEL_AGENTS = 64;
 /** Gives each `agent_call` span its agent's id, and each tool span the agent above its batch. */
 export function followSpans({ agent, completion, failure, batch, tool }: Notes): void {
   const agentAt = new Map<string | undefined, string>();
-  for (const note of [...completion, ...failure]) if (note.parentSpan && !note.side && note.agent !== undefined) agentAt.set(note.parentSpan, note.agent);
+  for (const note of [...completion, ...failure])
+    if (note.parentSpan && !note.side && note.agent !== undefined) agentAt.set(note.parentSpan, note.agent);
   for (const { span, id } of agent) if (span && id) agentAt.set(span, id);
-  for (const note of agent) if (note.span) agentAt.set(note.span, (note.id ??= agentAt.get(note.span) ?? `span ${note.span}`));
+  for (const note of agent)
+    if (note.span) agentAt.set(note.span, (note.id ??= agentAt.get(note.span) ?? `span ${note.span}`));
   const parents = new Map(batch.map(({ span, parentSpan }) => [span as string | undefined, parentSpan]));
   for (const note of tool) if (note.by === 'span') note.agent = agentAt.get(parents.get(note.parentSpan));
 }
@@ -59,22 +61,39 @@ export function launch(agents: readonly Subagent[], tools: readonly ToolCall[], 
     const naming = byChild.get(agent.key);
     const inTelemetry = naming?.reports.some(({ child, by }) => child && by !== 'history');
     if (above) tie(agent, above, 'native');
-    else if (naming) tie(agent, naming, inTelemetry ? 'native' : 'hooks', 'The launching call in the transcript names this subagent.');
+    else if (naming)
+      tie(agent, naming, inTelemetry ? 'native' : 'hooks', 'The launching call in the transcript names this subagent.');
   }
 
   let waiting = [...free];
   for (const agent of agents.filter(({ launcher }) => !launcher)) {
-    if (waiting.length > MAX_PARALLEL_AGENTS) waiting = waiting.filter((tool) => free.has(tool) && (tool.until ?? Infinity) >= agent.start);
+    if (waiting.length > MAX_PARALLEL_AGENTS)
+      waiting = waiting.filter((tool) => free.has(tool) && (tool.until ?? Infinity) >= agent.start);
     const launcher = bestOf(waiting.slice(0, MAX_PARALLEL_AGENTS), (tool) => (free.has(tool) ? fit(agent, tool) : -1));
-    if (launcher) tie(agent, launcher, 'inferred', 'No record names the launching call. This one ran at the same time as the subagent.');
+    if (launcher)
+      tie(
+        agent,
+        launcher,
+        'inferred',
+        'No record names the launching call. This one ran at the same time as the subagent.',
+      );
   }
 
   const unseen = onlyHooks ? [...free].filter((tool) => tool.outcome !== 'denied') : [];
-  const evidence = 'Only the hooks of the launching call show this subagent. The calls that were made while it alone ran are taken to be its own.';
+  const evidence =
+    'Only the hooks of the launching call show this subagent. The calls that were made while it alone ran are taken to be its own.';
   return agents.concat(
     unseen.map((launcher) => {
       const { start, end } = launcher;
-      return { key: `agent ${start} ${launcher.from.id}`, start, end, reports: [], launcher, attribution: 'inferred', evidence };
+      return {
+        key: `agent ${start} ${launcher.from.id}`,
+        start,
+        end,
+        reports: [],
+        launcher,
+        attribution: 'inferred',
+        evidence,
+      };
     }),
   );
 }
@@ -82,6 +101,11 @@ export function launch(agents: readonly Subagent[], tools: readonly ToolCall[], 
 function fit(agent: Subagent, tool: ToolCall): number {
   if (tool.child || tool.start > agent.start + CLOCK_SLACK_MS || (tool.end ?? Infinity) < agent.start) return -1;
   if (agent.type && tool.agentType && agent.type !== tool.agentType) return -1;
-  const gap = agent.end === undefined || tool.end === undefined ? (agent.end === tool.end ? 0 : Infinity) : Math.abs(agent.end - tool.end);
+  const gap =
+    agent.end === undefined || tool.end === undefined
+      ? agent.end === tool.end
+        ? 0
+        : Infinity
+      : Math.abs(agent.end - tool.end);
   return Number(agent.task !== undefined && agent.task === tool.task) + 1 / (2 + gap);
 }

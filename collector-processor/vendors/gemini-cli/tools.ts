@@ -1,3 +1,4 @@
+import { isToolError } from '../../../schema/rollup';
 import type { Outcome } from '../../../schema/turn';
 import { countWhile, entry, groupBy } from '../../record/collections';
 import { bestOf, byStart, combine, type Reported } from '../reports';
@@ -23,8 +24,13 @@ function timed(note: Reported<ToolNote>, replies: Map<string | undefined, Call[]
   if (note.by !== 'log') return { ...note, start: note.start ?? note.end ?? note.from.time, until: note.end };
   const { duration = 0, from } = note;
   const own = replies.get(note.agent) ?? [];
-  const start = own[countWhile(own, (call) => call.end <= from.time - duration + CLOCK_SLACK_MS) - 1]?.end ?? from.time - duration;
+  const start =
+    own[countWhile(own, (call) => call.end <= from.time - duration + CLOCK_SLACK_MS) - 1]?.end ?? from.time - duration;
   return { ...note, start, end: Math.min(start + duration, from.time), until: from.time };
+}
+
+function failed({ outcome }: Report): boolean {
+  return outcome !== undefined && isToolError(outcome);
 }
 
 /** How well a report fits a call that was running at its time. Only spans and transcripts have the call's id. */
@@ -35,14 +41,17 @@ function fit(call: ToolCall, report: Report): number {
   // Arguments are only a hint: a hook or the user may change them before the call runs.
   if (call.input && report.input) return call.input === report.input ? 4 : 0;
   const gap = call.end === undefined || report.end === undefined ? Infinity : Math.abs(call.end - report.end);
-  return 1 + 1 / (1 + gap);
+  return 1 + Number(failed(call) === failed(report)) + 1 / (2 + gap);
 }
 
 /** Joins the reports of one turn's tool calls. `calls` are its agents' model calls, in order. */
 export function toolCallsOf(notes: readonly Reported<ToolNote>[], calls: readonly Call[]): ToolCall[] {
   const replies = groupBy(calls, (call) => call.agent);
   const reports = notes.map((note) => timed(note, replies));
-  reports.sort((a, b) => byStart(a, b) || REPORT_ORDER.indexOf(a.by) - REPORT_ORDER.indexOf(b.by));
+  reports.sort(
+    (a, b) =>
+      byStart(a, b) || REPORT_ORDER.indexOf(a.by) - REPORT_ORDER.indexOf(b.by) || Number(!a.input) - Number(!b.input),
+  );
 
   const tools: ToolCall[] = [];
   const running = new Map<string | undefined, ToolCall[]>();
@@ -58,6 +67,7 @@ export function toolCallsOf(notes: readonly Reported<ToolNote>[], calls: readonl
       call.agent ??= report.agent;
       call.input ??= report.input;
       call.end ??= report.end;
+      call.outcome ??= report.outcome;
       if (report.until !== undefined) call.until = Math.max(call.until ?? 0, report.until);
     } else {
       tools.push({ ...report, reports: [report] });
@@ -67,7 +77,9 @@ export function toolCallsOf(notes: readonly Reported<ToolNote>[], calls: readonl
 
   // A request that nothing else reports was under way, if it is in its agent's last reply. Otherwise it never ran.
   const neverRan = ({ reports, agent, start }: ToolCall): boolean =>
-    reports.length === 1 && reports[0]!.by === 'request' && start < (replies.get(agent)?.at(-1)?.end ?? 0) - CLOCK_SLACK_MS;
+    reports.length === 1 &&
+    reports[0]!.by === 'request' &&
+    start < (replies.get(agent)?.at(-1)?.end ?? 0) - CLOCK_SLACK_MS;
   return tools.filter((tool) => !neverRan(tool)).map(settle);
 }
 

@@ -24,13 +24,18 @@ export class Turns {
 
     for (const note of startsOf(notes).sort(byStart)) {
       const last = this.all.at(-1);
-      if (last && repliesBy(last.start) === repliesBy(note.start) && last.starts.every((other) => canShareTurn(note, other))) {
+      if (
+        last &&
+        repliesBy(last.start) === repliesBy(note.start) &&
+        last.starts.every((other) => canShareTurn(note, other))
+      ) {
         last.starts.push(note);
       } else {
         this.all.push({ key: '', start: note.start, starts: [note] });
       }
     }
-    if (firstWork !== undefined && firstWork < (this.all[0]?.start ?? Infinity)) this.all.unshift({ key: '', start: firstWork, starts: [] });
+    if (firstWork !== undefined && firstWork < (this.all[0]?.start ?? Infinity))
+      this.all.unshift({ key: '', start: firstWork, starts: [] });
     for (const turn of this.all) {
       turn.starts.sort((a, b) => KEY_ORDER.indexOf(a.from.source) - KEY_ORDER.indexOf(b.from.source));
       turn.key = turn.starts[0] ? `turn ${Math.round(turn.starts[0].start)}` : 'turn';
@@ -61,6 +66,16 @@ function startsOf({ start, completion, failure }: Notes): Reported<StartNote>[] 
   const starts = start.filter((note) => note.from.source !== 'span' || activeTraces.has(note.trace));
   if (start.some((note) => note.from.source === 'log' || note.from.source === 'span')) return starts;
   // With spans alone, each headless process is a turn.
-  const processes = groupBy(requests.filter((note) => note.process).sort((a, b) => a.start! - b.start!), (note) => note.process);
-  return starts.concat([...processes.values()].map(([first]) => ({ is: 'start', start: first!.start!, tentative: true, from: first!.from })));
+  const processes = groupBy(
+    requests.filter((note) => note.process).sort((a, b) => a.start! - b.start!),
+    (note) => note.process,
+  );
+  return starts.concat(
+    [...processes.values()].map(([first]) => ({
+      is: 'start',
+      start: first!.start!,
+      tentative: true,
+      from: first!.from,
+    })),
+  );
 }
