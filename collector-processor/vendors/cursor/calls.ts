@@ -7,9 +7,10 @@ const TOOL_EVENTS = new Set(['tool-start', 'tool', 'echo']);
 export function toolCalls(events: readonly Event[], owner: string): ToolObservation[] {
   const hasToolHooks = events.some(({ data }) => data.is === 'tool');
   // A duration is taken back from the event's time, which may only be when it arrived.
-const [first] = events;
-const earliest = first?.untimed || first?.data.is === 'prompt' ? first.time : 0;
-return events.filter(({ data }) => TOOL_EVENTS.has(data.is) && !(hasToolHooks && data.is === 'echo'))
+  const [first] = events;
+  const earliest = first?.untimed || first?.data.is === 'prompt' ? first.time : 0;
+  return events
+    .filter(({ data }) => TOOL_EVENTS.has(data.is) && !(hasToolHooks && data.is === 'echo'))
     .map((from): ToolObservation => {
       const {
         is,
@@ -25,7 +26,9 @@ return events.filter(({ data }) => TOOL_EVENTS.has(data.is) && !(hasToolHooks &&
         duration = 0,
       } = from.data;
       const timing =
-        is === 'tool-start' ? { start: from.time } : { start: Math.max(from.time - duration, earliest), end: from.time, outcome };
+        is === 'tool-start'
+          ? { start: from.time }
+          : { start: Math.max(from.time - duration, earliest), end: from.time, outcome };
       const nativeId = id?.startsWith('#') ? undefined : id;
       const fields = { name, input, result, error, description, editedFile, nativeId, ...timing };
       return { kind: 'tool', key: `${conversation} ${id}`, rank: is === 'tool-start' ? 3 : 2, from, owner, ...fields };

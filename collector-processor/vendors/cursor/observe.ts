@@ -17,9 +17,7 @@ const UNPLACED: Gap = {
   affectsSums: true,
 };
 
-
-
-function isMain( events: readonly Event[]): boolean {
+function isMain(events: readonly Event[]): boolean {
   const place = ownPlace(events);
   return place ? !place.parent : events.some(({ data }) => data.is === 'prompt' || data.is === 'stop');
 }
@@ -31,7 +29,9 @@ function launchedAgent({ key, start, started, stopped }: Launch): AgentObservati
     kind: 'agent',
     key: `agent ${key}`,
     rank: 0,
-    launcher: key, start, usage: {},
+    launcher: key,
+    start,
+    usage: {},
     attribution: 'hooks',
     evidence: BY_ID,
   } as const;

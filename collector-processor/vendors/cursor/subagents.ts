@@ -27,8 +27,8 @@ const MAX_CANDIDATES = 64;
 
 /** Where a conversation's own transcript lies, if its events say. */
 export function ownPlace(events: readonly Event[]): Place | undefined {
- const id = events[0]?.data.conversation;
- return events.map(({ data }) => placeOf(data.transcript)).find((place) => place?.conversation === id);
+  const id = events[0]?.data.conversation;
+  return events.map(({ data }) => placeOf(data.transcript)).find((place) => place?.conversation === id);
 }
 
 export function launchesIn(events: readonly Event[]): Launch[] {
@@ -56,7 +56,7 @@ function candidatesFor(
 ): Launch[] {
   const [first, last] = [events[0]!, events.at(-1)!];
   const isOthers = (launch: Launch): boolean => launch.parent !== first.data.conversation;
-const begun = countWhile(launches, ({ start }) => start <= first.time);
+  const begun = countWhile(launches, ({ start }) => start <= first.time);
   const recent = launches.slice(Math.max(0, begun - MAX_CANDIDATES), begun);
   let candidates = recent.filter((launch) => isOthers(launch) && !isOver(launch, first.time));
   // Arrival times say little, so with a single launch they are not held against it.

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TranscriptStep } from '../../../schema/api';
 import type { JsonObject } from '../../../schema/json';
@@ -27,7 +28,13 @@ async function* stepsIn(lines: AsyncIterable<JsonObject>): AsyncGenerator<Transc
   }
 }
 
+/** Not the project folders themselves, which also hold the credentials of MCP servers. */
+function roots(home: string): string[] {
+  const projects = join(home, '.cursor', 'projects');
+  return existsSync(projects) ? readdirSync(projects).map((name) => join(projects, name, 'agent-transcripts')) : [];
+}
+
 export const cursorTranscripts: TranscriptReader = {
-  roots: (home) => [join(home, '.cursor', 'projects')],
+  roots,
   steps: (lines, run) => (run.role === 'main' ? runByPrompt(stepsIn(lines), run) : stepsIn(lines)),
 };

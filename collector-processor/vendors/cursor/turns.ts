@@ -43,5 +43,5 @@ export function turnObservations(
     return { ...fields, rank: 1, result, ...(usage && { end: from.time, outcome: 'ok' }) };
   });
   // Empty usage says that the model calls are unknown, not that there were none.
-return [...observations, { ...turn, rank: 0, usage: {}, model: events.find(({ data }) => data.model)?.data.model }];
+  return [...observations, { ...turn, rank: 0, usage: {}, model: events.find(({ data }) => data.model)?.data.model }];
 }

@@ -35,13 +35,17 @@ export async function* readDatabase<Item>(path: string, read: (db: Database) => 
   const sqlite = await import('node-sqlite3-wasm');
   const folder = await mkdtemp(join(tmpdir(), 'turntree-opencode-'));
   const copy = join(folder, 'copy.db');
+  const files = [copy, `${copy}-wal`];
   let db: Database | undefined;
   try {
     await copyAtRest(path, copy);
-    await Promise.all([copy, `${copy}-wal`].map((file) => chmod(file, 0o600).catch(ignoreMissing)));
+    await Promise.all(files.map((file) => chmod(file, 0o600).catch(ignoreMissing)));
     db = new sqlite.Database(copy);
     // This build has no shared memory, and reads a write-ahead log only under an exclusive lock.
     db.exec('PRAGMA locking_mode = EXCLUSIVE');
+    db.get('SELECT count(*) FROM sqlite_schema');
+    // The copy holds credentials too. Once it is open it needs no name, and so cannot outlive a killed import.
+    if (process.platform !== 'win32') await Promise.all(files.map((file) => rm(file, { force: true })));
     yield* read(db);
   } finally {
     db?.close();

@@ -102,8 +102,10 @@ function logFact(
     case 'process': {
       // The line is logged again, with the error, when the call is given up.
       const error = field('error');
-      const ending = error === undefined ? {} : /abort/i.test(error) ? { aborted: true as const } : { failed: true as const };
-      return id ? { is: 'reply', message: id, trace: record.traceId, ...ending } : undefined;}
+      const ending =
+        error === undefined ? {} : /abort/i.test(error) ? { aborted: true as const } : { failed: true as const };
+      return id ? { is: 'reply', message: id, trace: record.traceId, ...ending } : undefined;
+    }
     case 'stream':
     case 'stream error':
       return agent === 'title' ? undefined : { is: message === 'stream' ? 'stream' : 'stream-error', agent, model };

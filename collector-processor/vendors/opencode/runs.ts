@@ -112,7 +112,7 @@ export function endingOf(run: Run, next = Infinity): Ending | undefined {
     // Only spans and logs tell of it. A reply that asks for no tool is the last.
     const isLast = outcome === 'ok' && !last.side && last.attempts.at(-1)?.data.isFinal;
     if (isLast || idle) return { outcome: 'ok', end };
-return next < Infinity ? { outcome: outcome === 'error' ? 'error' : 'unknown', end, error } : undefined;
+    return next < Infinity ? { outcome: outcome === 'error' ? 'error' : 'unknown', end, error } : undefined;
   }
   const answersLast =
     message.prompt === run.prompts.at(-1)?.message && run.prompts.at(-1)?.request !== 'auto-compaction';

@@ -80,7 +80,7 @@ function foldMessages(facts: readonly Fact<OpenCodeFact>[]): Message[] {
     message.start = Math.min(message.start, (data.is === 'tool' && data.start) || fact.time);
     if (data.is === 'tool') {
       message.role ??= 'reply';
-      
+
       continue;
     }
     message.origins.push(fact);

@@ -42,8 +42,8 @@ export function observe(facts: readonly Event[]): Observation[] {
     const { is, session, execution, model, tool, subject, identity = from.id } = from.data;
     const turn = (current = execution ?? (is === 'prompt' ? identity : (current ?? identity)));
     // Empty usage says that the model calls are unknown, not that there were none.
-const own = {
-usage: {},
+    const own = {
+      usage: {},
       kind: 'turn',
       key: turn,
       rank: 0,
