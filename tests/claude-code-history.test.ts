@@ -159,3 +159,19 @@ test('transcripts with values of any shape give well-formed trees', async () => 
   );
   await fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
 });
+
+test.each(['logs', 'traces', 'logs hooks', 'traces hooks', 'history'])(
+  'a typed forked skill is one whole subagent, from %s',
+  async (sources) => {
+    const { requests, writeHome } = loadRecording('claude-code/28');
+    const [, turn] = turnsOf(from([...requests, ...(await historyRequests(writeHome))], sources.split(' ')));
+    expect(turn).toMatchObject({
+      outcome: 'ok',
+      partial: false,
+      agents: [
+        { llmCalls: 0, toolCalls: 0 },
+        { llmCalls: 2, toolCalls: 1 },
+      ],
+    });
+  },
+);

@@ -42,7 +42,9 @@ export function addReadingCommands(program: Command): void {
     .addOption(endpointFlag())
     .addOption(dataDirFlag())
     .option('--json', 'print the turn as the API gives it')
-    .action(async (turn: string, options: ViewerOptions & { json?: boolean }) =>
-      console.log(await showTurn(turn, options)),
-    );
+    .action(async (turn: string, options: ViewerOptions & { json?: boolean }) => {
+      // A pager or `head` may stop reading early.
+      process.stdout.on('error', () => {});
+      console.log(await showTurn(turn, options));
+    });
 }

@@ -14,8 +14,8 @@ const SIDE_CALLS_FILE = 'calls.jsonl.record';
 /** Rows that repeat the request or describe the surroundings. They are most of a file's bytes. */
 const BULK_ROW = /^\{(?:"type":"(?:api-request|file-history)|"parentUuid":[^{]{1,160}"attachment":)/;
 
-/** A row that was cut short is parsed all the same, so that it is reported. */
-const wanted = (line: string): boolean => !(BULK_ROW.test(line) && line.endsWith('}'));
+/** A line that was cut short, or that holds several rows, is parsed all the same, so that it is reported. */
+const wanted = (line: string): boolean => !(BULK_ROW.test(line) && line.endsWith('}') && !line.includes('\r'));
 
 async function readMeta(path: string, reportDamage: (message: string) => void): Promise<JsonObject> {
   if (!basename(path).startsWith('agent-')) return {};

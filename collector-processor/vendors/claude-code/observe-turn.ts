@@ -3,7 +3,7 @@ import type { Fact } from '../adapter';
 import type { TurnObservation } from '../observation';
 import { firstOf, type LlmCall, type ToolCall } from './calls';
 import { DECISIVE, DEDUCED, isNative, rankOf, type SubagentData, type TurnEndData } from './facts';
-import { lastCall, outcomeByLastCall, type Runs } from './runs';
+import { lastCall, outcomeByLastCall, type Run, type Runs } from './runs';
 import type { TurnFacts } from './turns';
 
 export interface TurnWork {
@@ -12,6 +12,8 @@ export interface TurnWork {
   llms: LlmCall[];
   tools: ToolCall[];
   side: LlmCall[];
+  /** The subagent that did all of the turn's work, as a forked skill does that is typed as a command. */
+  standIn?: Run;
   ends: Fact<TurnEndData>[];
   isFirst: boolean;
   /** A later turn has begun, or the session has ended. */
@@ -37,7 +39,8 @@ export function observeTurn(turn: TurnFacts, work: TurnWork): TurnObservation[] 
   const llmFacts = [...work.llms, ...work.side].flatMap((call) => call.facts);
   const waker = wakerOf(turn, work);
   const logged = prompts.filter(({ source }) => source !== 'span');
-  const outcome = outcomeByLastCall(work.llms, work.tools) ?? (work.isOver ? 'unknown' : undefined);
+  const worker = work.standIn ?? work;
+  const outcome = outcomeByLastCall(worker.llms, worker.tools) ?? (work.isOver ? 'unknown' : undefined);
   const timed = prompts.some((fact) => !fact.untimed) || llmFacts.length > 0;
 
   const identity: TurnObservation = {
@@ -75,7 +78,8 @@ export function observeTurn(turn: TurnFacts, work: TurnWork): TurnObservation[] 
       rank: rankOf(from),
       end: from.untimed && timed ? undefined : from.time,
       outcome,
-      result: text,
+      // A reply would say that the main agent made a model call that is missing.
+      result: work.standIn ? undefined : text,
       error,
     };
   });

@@ -14,6 +14,7 @@ import {
   type FactsByType,
   type TurnEndData,
 } from './facts';
+import { nameSubagents } from './nameless';
 import { observeTurn } from './observe-turn';
 import { isBackground, observeRun, Runs } from './runs';
 import { Turns } from './turns';
@@ -24,17 +25,12 @@ function byType(facts: readonly Fact<Data>[]): FactsByType {
   return typed;
 }
 
-/** Old versions say that a call is a subagent's, and not whose. Calls under one span or prompt then count as one run. */
-function nameSubagent(call: LlmCall): void {
-  if (!call.agent && call.purpose?.startsWith('agent.')) call.agent = `${call.purpose}@${call.under ?? call.promptId}`;
-}
-
 export function observe(all: readonly Fact<Data>[]): Observation[] {
   const facts = byType(all);
   const session = all[0]?.key.slice(all[0].key.indexOf(':') + 1);
   const llms = joinLlmCalls(facts.llm);
   const tools = joinToolCalls(facts.tool);
-  llms.forEach(nameSubagent);
+  nameSubagents(llms, [...tools.values()], facts.subagent);
 
   const mainWork = [...llms.filter((call) => !sidePurpose(call)), ...tools.values()].filter((call) => !call.agent);
   const stops = facts.turnEnd.map(({ data, time }) => ({ ...data, start: time }));
@@ -71,6 +67,9 @@ export function observe(all: readonly Fact<Data>[]): Observation[] {
 
   const [llmsOf, toolsOf] = [groupBy(llms, (call) => call.owner), groupBy(tools.values(), (call) => call.owner)];
   const backgroundEnds = facts.subagent.filter(({ data }) => data.step === 'completed' && data.background);
+  const unlaunched = new Map(
+    runs.all.flatMap((run) => (run.launch || !run.llms.length ? [] : [[run.startedIn, run] as const])),
+  );
   turns.all.forEach((turn, i) => {
     const [own, side] = [
       llmsOf.get(turn.key) ?? [],
@@ -78,7 +77,16 @@ export function observe(all: readonly Fact<Data>[]): Observation[] {
     ];
     const isOver = i < turns.all.length - 1 || sessionEnd > turn.start;
     const work = { llms: own, side, tools: toolsOf.get(turn.key) ?? [], ends: endsOf.get(turn.key) ?? [] };
-    for (const observation of observeTurn(turn, { ...work, session, isFirst: i === 0, isOver, runs, backgroundEnds })) {
+    const standIn = own.length || work.tools.length ? undefined : unlaunched.get(turn.key);
+    for (const observation of observeTurn(turn, {
+      ...work,
+      standIn,
+      session,
+      isFirst: i === 0,
+      isOver,
+      runs,
+      backgroundEnds,
+    })) {
       observations.push(observation);
     }
   });

@@ -146,7 +146,7 @@ export function observeRun(run: Run, runs: Runs, endedBy: Outcome | undefined): 
     attribution: launch?.attribution ?? 'inferred',
     evidence: launch
       ? launch.evidence
-      : 'The call that launched it was not exported. It is placed in the turn in which it began.',
+      : 'No call that launched it was exported; a skill typed as a command has none. It is placed in the turn in which it began.',
     prompt: firstOf(launcherFacts, (data) => data.task?.prompt) ?? firstOf(run.events, (data) => data.prompt),
     transcriptPath: firstOf(subagent.events.toReversed(), (data) => data.transcriptPath),
     resumed: key !== subagent.id || launch?.tool.name === 'SendMessage',
