@@ -16,7 +16,7 @@ afterAll(() => collector.stop());
 test("a host's export and relayed hooks give the exact tree, with texts", async () => {
   const { requests, truth, sessionId } = loadRecording('claude-code/03');
   const { env, hooks } = turntree({ endpoint: collector.url, token, text: true });
-  const [header, value] = env.OTEL_EXPORTER_OTLP_HEADERS.split('=').map(decodeURIComponent);
+  const [, header, value] = /^(.*?)=(.*)/.exec(env.OTEL_EXPORTER_OTLP_HEADERS);
   for (const { path, headers, body } of requests) {
     if (path.includes('hooks')) {
       const input = JSON.parse(String(body));
