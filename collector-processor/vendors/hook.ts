@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from '../../schema/json';
-import { asArray, asObject } from '../record/values';
+import { asArray, asObject, parseEmbedded } from '../record/values';
 
 /** What the hook needs to know of one vendor. It is loaded on every event, so it imports next to nothing. */
 export interface Hook {
   id: string;
   /** Whether the agent stands still until the hook has ended. */
-  blocksAgent: boolean;
+  blocksAgent(payload: JsonObject): boolean;
   /** What the agent must read to carry on. The payload is empty if it could not be parsed. */
   reply?(payload: JsonObject): string;
   /** Payloads that are not to be sent. */
@@ -41,6 +41,23 @@ export function fields(...names: string[]): AllowedFields {
 /** For fields that hold a code such as `rate_limit` on some events, and free text on others. */
 export function code(value: Json): Json | undefined {
   return typeof value === 'string' && /^[A-Za-z_]{1,40}$/.test(value) ? value : undefined;
+}
+
+/** For an object that may come as JSON in a string. */
+export function embedded(allowed: AllowedFields): Allowed {
+  return (value) => {
+    const kept = keepOnly(asObject(parseEmbedded(value)) ?? {}, allowed);
+    if (Object.keys(kept).length === 0) return undefined;
+    return typeof value === 'string' ? JSON.stringify(kept) : kept;
+  };
+}
+
+export function number(value: Json): Json | undefined {
+  return typeof value === 'number' || value === null ? value : undefined;
+}
+
+export function flag(value: Json): Json | undefined {
+  return typeof value === 'boolean' ? value : undefined;
 }
 
 export function keepOnly(payload: JsonObject, allowed: AllowedFields): JsonObject {

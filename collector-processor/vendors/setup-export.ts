@@ -46,13 +46,6 @@ export function mayExport(target: Target, found: Destination[], plan: Plan): boo
 
 const hideCredentials = (part: string): string => (part.startsWith('?') ? '' : '//');
 
-/** The form of `OTEL_RESOURCE_ATTRIBUTES` and `OTEL_EXPORTER_OTLP_HEADERS`. */
-export function pairList(pairs: Record<string, string>): string {
-  return Object.entries(pairs)
-    .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
-    .join(',');
-}
-
 export function headersOf({ token }: Target): Record<string, string> | undefined {
   return token ? { Authorization: `Bearer ${token}` } : undefined;
 }

@@ -65,7 +65,7 @@ const WEEK_MS = 7 * 24 * 3600_000;
 
 export async function checkSpool(connection: Connection, collectorAccepts: boolean): Promise<Finding[]> {
   const about = findingsAbout('Spool');
-  const spool = new Spool(connection.endpoint);
+  const spool = Spool.of(connection.endpoint);
   const before = spool.waiting().length;
   if (collectorAccepts) await deliverSpool(connection);
   const left = spool.waiting().length;

@@ -14,7 +14,7 @@ export const isSettled = (outcome: Outcome): boolean => outcome === 'delivered' 
 
 /** Sends what is spooled until none is left or the deadline passes. Gives `failed` if the collector is not taking any. */
 export async function deliverSpool(connection: Connection, deadline = Infinity): Promise<Outcome> {
-  const spool = new Spool(connection.endpoint);
+  const spool = Spool.of(connection.endpoint);
   // A hook that finds the lock leaves its message to us, so we look again after unlocking.
   while (spool.waiting().length > 0 && spool.lock()) {
     try {
@@ -56,7 +56,7 @@ function asNowAllowed({ endpoint }: Connection, message: Message): Message {
 
 /** Leaves the spool to a process of its own, which the agent does not wait for. `command` is the hook's. */
 export async function deliverInBackground([program, ...args]: string[], endpoint: string): Promise<void> {
-  if (new Spool(endpoint).isLocked()) return;
+  if (Spool.of(endpoint).isLocked()) return;
   const { spawn } = await import('node:child_process');
   spawn(program!, [...args, '--deliver-spool'], { cwd: tmpdir(), detached: true, stdio: 'ignore', windowsHide: true })
     .on('error', () => {})

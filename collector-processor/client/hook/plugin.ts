@@ -30,7 +30,7 @@ class ProcessOutbox implements Outbox {
     private readonly connection: Connection,
     private readonly command: string[],
   ) {
-    this.spool = new Spool(connection.endpoint);
+    this.spool = Spool.of(connection.endpoint);
     process.on('exit', this.spoolInFlight);
   }
 
@@ -53,7 +53,7 @@ class ProcessOutbox implements Outbox {
     const outcome = await post(this.connection, message, PATIENT_MS);
     if (!this.inFlight.delete(message)) return;
     if (!isSettled(outcome)) this.spool.add(message);
-    else if (Date.now() >= this.nextBackground) await this.startBackground();
+    else if (outcome === 'delivered' && Date.now() >= this.nextBackground) await this.startBackground();
   }
 
   private async startBackground(): Promise<void> {

@@ -2,7 +2,6 @@ import { writeSync } from 'node:fs';
 import type { JsonObject } from '../../../schema/json';
 import { asObject, parseEmbedded } from '../../record/values';
 import { messageOf } from '../../user-error';
-import type { Hook } from '../../vendors/hook';
 import { isLoopback, type Connection } from '../connection';
 import { connectionOfCommand, hookOfCommand } from './arguments';
 import { deliverInBackground, deliverSpool, isSettled } from './deliver';
@@ -39,26 +38,24 @@ async function handle(command: string[]): Promise<void> {
   const connection = connectionOfCommand(command, hook.id);
   const folder = hook.folder?.(payload) ?? process.cwd();
   const traceparent = /^[\da-f-]{55}$/.exec(process.env.TRACEPARENT ?? '')?.[0];
-  const needsMoreTime = await send(
-    hook,
-    connection,
-    messageOfEvent(hook, connection, { payload, folder, time, traceparent }),
-  );
-  if (needsMoreTime) await deliverInBackground(command, connection.endpoint);
+  const message = messageOfEvent(hook, connection, { payload, folder, time, traceparent });
+  if (await sendOrSpool(connection, message, hook.blocksAgent(payload)))
+    await deliverInBackground(command, connection.endpoint);
 }
 
-async function send(hook: Hook, connection: Connection, message: Message): Promise<boolean> {
-  const spool = new Spool(connection.endpoint);
+/** True if more time would deliver more. */
+async function sendOrSpool(connection: Connection, message: Message, blocksAgent: boolean): Promise<boolean> {
+  const spool = Spool.of(connection.endpoint);
   // A waiting agent pays for no round trip over a network, nor for a collector that is already behind.
-  if (hook.blocksAgent && (!isLoopback(connection.endpoint) || spool.isLocked())) {
+  if (blocksAgent && (!isLoopback(connection.endpoint) || spool.isLocked())) {
     spool.add(message);
     return true;
   }
-  const budget = hook.blocksAgent ? BUDGET_MS.blocking : BUDGET_MS.async;
+  const budget = blocksAgent ? BUDGET_MS.blocking : BUDGET_MS.async;
   const deadline = Date.now() + budget;
   const outcome = await post(connection, message, budget);
-  if (isSettled(outcome)) return (await deliverSpool(connection, deadline)) === 'slow';
-  spool.add(message);
+  if (outcome === 'delivered') return (await deliverSpool(connection, deadline)) === 'slow';
+  if (!isSettled(outcome)) spool.add(message);
   return outcome === 'slow';
 }
 

@@ -4,19 +4,19 @@ import { asObject, parseEmbedded } from '../../record/values';
 import { clientPath, errorCode, ifExists, readText } from '../files';
 import type { Message } from './post';
 
-export const SPOOL_LIMITS = { messages: 5000, bytes: 64 * 2 ** 20 };
+const LIMITS = { messages: 5000, bytes: 64 * 2 ** 20 };
 /** A lock that has not been renewed for this long belongs to a process that died. */
 const LOCK_LIFETIME_MS = 30_000;
 
 /** Messages that one collector has not yet acknowledged: a file each, so that hooks that run at once need no lock to add one. */
 export class Spool {
-  readonly folder: string;
-
   constructor(
-    endpoint: string,
-    private readonly limits = SPOOL_LIMITS,
-  ) {
-    this.folder = clientPath('spool', encodeURIComponent(endpoint));
+    readonly folder: string,
+    private readonly limits = LIMITS,
+  ) {}
+
+  static of(endpoint: string): Spool {
+    return new Spool(clientPath('spool', encodeURIComponent(endpoint)));
   }
 
   /** When the spool is full, the oldest messages go. */

@@ -111,8 +111,8 @@ export function isPresent({ folder, program }: Setup): boolean {
 /** These go into headers and command lines. */
 function checkValues(options: InstallOptions): void {
   const { token, team } = resolveConnection(options);
-  if (token !== undefined && !/^[\x21-\x7e]+$/.test(token)) {
-    throw new UserError('The ingest token must be one word of printable ASCII characters.');
+  if (token !== undefined && /[^!-~]|[,"\\]/.test(token)) {
+    throw new UserError('The ingest token must be one word of printable ASCII, with no comma, quote or backslash.');
   }
   if (team !== undefined && /^-|\p{Cc}/u.test(team))
     throw new UserError('A team name must be one line, and not start with a dash.');

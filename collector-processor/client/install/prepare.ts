@@ -51,7 +51,7 @@ export function prepareInstall(request: Request): Prepared {
       continue;
     }
     const receipt = applyPlan(setup.id, filePlan, old ? edits.get(path)!.next : current);
-    const isSecret = connection.token !== undefined && /Bearer( |%20)/.test(JSON.stringify(filePlan));
+    const isSecret = connection.token !== undefined && JSON.stringify(filePlan).includes('Bearer ');
     const mode = old?.mode ?? modeOf(path);
     files.push({
       ...receipt,

@@ -1,6 +1,6 @@
 import type { Json } from '../../../schema/json';
 import { asString } from '../../record/values';
-import { code, fields, keepOnly, type AllowedFields, type Hook } from '../hook';
+import { code, embedded, fields, flag, keepOnly, type AllowedFields, type Hook } from '../hook';
 
 const ALLOWED: AllowedFields = {
   ...fields('hook_event_name', 'session_id', 'prompt_id', 'transcript_path', 'model', 'permission_mode'),
@@ -9,6 +9,7 @@ const ALLOWED: AllowedFields = {
   source: code,
   reason: code,
   prompt: notificationIds,
+  tool_response: embedded({ interrupted: flag }),
   background_tasks: { ...fields('id', 'type', 'agent_type'), status: code },
 };
 
@@ -42,7 +43,7 @@ function notificationIds(prompt: Json): string | undefined {
 
 export const claudeCodeHook: Hook = {
   id: 'claude-code',
-  blocksAgent: false,
+  blocksAgent: () => false,
   // Cursor runs Claude Code's hooks too, with payloads of its own.
   ignores: (payload) => 'cursor_version' in payload,
   folder: (payload) => asString(payload.cwd),

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { JsonObject } from '../../../schema/json';
 import { asObject, asString } from '../../record/values';
 import { emptyPlan, setEach, type Machine, type Plan, type Setup, type Target } from '../setup';
-import { destinationsIn, headersOf, mayExport, pairList, type Destination } from '../setup-export';
+import { destinationsIn, mayExport, type Destination } from '../setup-export';
 import { addHooks, posixWord, quietCommandLine } from '../setup-hooks';
 
 const EVENTS = [
@@ -75,7 +75,8 @@ function destinations(env: Record<string, unknown>, place: string): Destination[
 }
 
 function exportVariables(target: Target, existing: Record<string, unknown>): JsonObject {
-  const headers = headersOf(target);
+  // Claude Code does not percent-decode its headers.
+  const headers = target.token && `Authorization=Bearer ${target.token}`;
   const switches = target.sendsContent ? CONTENT_SWITCHES : [...CONTENT_SWITCHES, ...OTHER_CONTENT_SWITCHES];
   const variables: JsonObject = {
     CLAUDE_CODE_ENABLE_TELEMETRY: '1',
@@ -86,9 +87,7 @@ function exportVariables(target: Target, existing: Record<string, unknown>): Jso
     OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json',
     OTEL_EXPORTER_OTLP_ENDPOINT: target.endpoint,
     // Another backend's key must not be sent to us.
-    OTEL_EXPORTER_OTLP_HEADERS: headers
-      ? pairList(headers)
-      : blankIfReplaced(target, existing.OTEL_EXPORTER_OTLP_HEADERS),
+    OTEL_EXPORTER_OTLP_HEADERS: headers ?? blankIfReplaced(target, existing.OTEL_EXPORTER_OTLP_HEADERS),
     OTEL_RESOURCE_ATTRIBUTES: withAttributes(asString(existing.OTEL_RESOURCE_ATTRIBUTES), target.attributes),
     BETA_TRACING_ENDPOINT: existing.BETA_TRACING_ENDPOINT ? '' : undefined,
     ...Object.fromEntries(switches.map((name) => [`OTEL_LOG_${name}`, target.sendsContent ? '1' : '0'])),
@@ -98,7 +97,7 @@ function exportVariables(target: Target, existing: Record<string, unknown>): Jso
     const own = {
       ENDPOINT: `${target.endpoint}/v1/${signal.toLowerCase()}`,
       PROTOCOL: 'http/json',
-      HEADERS: pairList(headers ?? {}),
+      HEADERS: headers ?? '',
     };
     for (const [setting, value] of Object.entries(own)) {
       const name = `OTEL_EXPORTER_OTLP_${signal}_${setting}`;
@@ -114,5 +113,6 @@ const blankIfReplaced = (target: Target, value: unknown): string | undefined =>
 /** The user's own attributes stay, and ours replace those of the same name. */
 function withAttributes(existing: string | undefined, ours: Record<string, string>): string | undefined {
   const kept = (existing ?? '').split(',').filter((pair) => !Object.hasOwn(ours, pair.split('=')[0]!.trim()));
-  return [...kept, pairList(ours)].filter(Boolean).join(',') || undefined;
+  const added = Object.entries(ours).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
+  return [...kept, ...added].filter(Boolean).join(',') || undefined;
 }

@@ -4,8 +4,20 @@ import { asObject, asString } from '../../record/values';
 import { emptyPlan, setEach, type Change, type Machine, type Plan, type Setup, type Target } from '../setup';
 import { headersOf, isOurs, mayExport, type Destination } from '../setup-export';
 import { addHooks, quietCommandLine } from '../setup-hooks';
+import { mustFinish } from './hook';
 
-const EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStart', 'SubagentStop', 'Stop'];
+const EVENTS = [
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'SubagentStart',
+  'SubagentStop',
+  'Stop',
+  'Interrupt',
+  'PreCompact',
+  'PostCompact',
+  'SessionEnd',
+];
 
 const folder = ({ home, env }: Machine): string => asString(env.CODEX_HOME) ?? join(home, '.codex');
 
@@ -19,7 +31,7 @@ function plan(target: Target): Plan {
   const command = quietCommandLine(target);
   plan.files.push({
     path: hooksFile,
-    changes: addHooks(EVENTS, () => ({ hooks: [{ type: 'command', command, async: true }] })),
+    changes: addHooks(EVENTS, (event) => ({ hooks: [{ type: 'command', command, async: !mustFinish(event) }] })),
   });
   plan.steps.push('Start Codex, type /hooks and approve the Turntree hooks. Codex runs none until you do.');
 

@@ -1,5 +1,5 @@
 import { asArray, asString } from '../../record/values';
-import { code, fields, keepOnly, type AllowedFields, type Hook } from '../hook';
+import { code, embedded, fields, flag, keepOnly, number, type AllowedFields, type Hook } from '../hook';
 
 const ALLOWED: AllowedFields = {
   ...fields('hook_event_name', 'conversation_id', 'generation_id', 'session_id', 'transcript_path'),
@@ -15,6 +15,10 @@ const ALLOWED: AllowedFields = {
     'loop_count',
   ),
   ...fields('input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens'),
+  // A subagent's events name no parent, and are matched within their workspace.
+  workspace_roots: (roots) => asArray(roots)?.filter(asString),
+  tool_input: embedded({ run_in_background: flag }),
+  tool_output: embedded({ exitCode: number, exit_code: number }),
   status: code,
   final_status: code,
   failure_type: code,
@@ -29,7 +33,7 @@ const REPLIES = new Map<unknown, string>([
 
 export const cursorHook: Hook = {
   id: 'cursor',
-  blocksAgent: true,
+  blocksAgent: () => true,
   reply: (payload) => REPLIES.get(payload.hook_event_name) ?? '{}',
   // On Windows a root is written as `/c:/work`.
   folder: (payload) => asString(asArray(payload.workspace_roots)?.[0])?.replace(/^\/(?=[a-z]:)/i, ''),

@@ -22,8 +22,13 @@ function plan(target: Target): Plan {
   const found = files.flatMap((file) => destinations(asObject(target.read(file).telemetry) ?? {}, file));
   const telemetry = target.sendsContent ? turnOnExport(target, found, plan) : keepExportOff(target, found, plan);
   const events = target.sendsContent && telemetry.length > 0 ? EVENTS : EVENTS_WITHOUT_EXPORT;
-  const hook = { name: 'turntree', type: 'command', command: quietCommandLine(target), timeout: 5000 };
-  plan.files.push({ path, changes: [...telemetry, ...addHooks(events, () => ({ hooks: [hook] }))] });
+  const hook = (event: string): JsonObject => ({
+    name: 'turntree',
+    type: 'command',
+    command: commandFor(event, target),
+    timeout: 5000,
+  });
+  plan.files.push({ path, changes: [...telemetry, ...addHooks(events, (event) => ({ hooks: [hook(event)] }))] });
   if (target.project)
     plan.steps.push("Trust this folder when Gemini CLI asks. It ignores a project's settings until you do.");
   for (const file of files) {
@@ -32,6 +37,13 @@ function plan(target: Target): Plan {
     }
   }
   return plan;
+}
+
+/** Gemini CLI waits for `AfterModel` on each piece of a reply. The shell picks out the last, so that Node.js starts once a reply. */
+function commandFor(event: string, target: Target): string {
+  const command = quietCommandLine(target);
+  if (event !== 'AfterModel' || target.platform === 'win32') return command;
+  return `turntree_input=$(command -p cat); case $turntree_input in *'"finishReason"'*) printf %s "$turntree_input" | ${command};; esac`;
 }
 
 function destinations(telemetry: JsonObject, file: string): Destination[] {
@@ -69,7 +81,7 @@ function turnOnExport(target: Target, found: Destination[], plan: Plan): Change[
 
 function keepExportOff(target: Target, found: Destination[], plan: Plan): Change[] {
   plan.notes.push(
-    "Gemini CLI's export stays off, because it holds the prompt of `gemini -p` whatever the settings say. Its hooks cannot tell subagents apart.",
+    "Gemini CLI's export stays off, because it holds the prompt of `gemini -p` whatever the settings say. Its hooks do not say which of two parallel subagents made a call, and miss the routing calls.",
   );
   const all = [...found, ...destinationsIn(target.env, OVERRIDES, 'the environment')];
   return all.some(({ value }) => isOurs(target, value)) ? setEach(['telemetry'], { enabled: false }) : [];

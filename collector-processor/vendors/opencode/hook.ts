@@ -1,6 +1,6 @@
 import type { Json } from '../../../schema/json';
-import { asObject } from '../../record/values';
-import { code, fields, keepOnly, type AllowedFields, type Hook } from '../hook';
+import { asArray, asObject } from '../../record/values';
+import { code, fields, flag, keepOnly, number, type AllowedFields, type Hook } from '../hook';
 import { plugin } from './plugin';
 
 const TIME = fields('created', 'completed', 'start', 'end');
@@ -15,7 +15,7 @@ const ERROR: AllowedFields = { name: code, data: fields('statusCode', 'isRetryab
 const INFO: AllowedFields = {
   ...fields('id', 'sessionID', 'parentID', 'role', 'agent', 'mode', 'modelID', 'providerID', 'version', 'finish'),
   ...USAGE,
-  summary: (value) => value === true || undefined,
+  summary: flag,
   model: MODEL,
   time: TIME,
   error: ERROR,
@@ -24,7 +24,7 @@ const INFO: AllowedFields = {
 const STATE: AllowedFields = {
   status: code,
   time: TIME,
-  metadata: { exit: (value) => (typeof value === 'number' ? value : undefined) },
+  metadata: { exit: number, interrupted: flag },
 };
 const STATE_OF_LAUNCH: AllowedFields = {
   ...STATE,
@@ -32,12 +32,15 @@ const STATE_OF_LAUNCH: AllowedFields = {
   metadata: { ...fields('sessionId', 'parentSessionId', 'background'), model: MODEL },
 };
 
-function part(value: Json): Json | undefined {
+function part(value: Json): Json {
   const part = asObject(value) ?? {};
   return keepOnly(part, {
-    ...fields('id', 'sessionID', 'messageID', 'type', 'tool', 'callID', 'synthetic', 'attempt', 'auto'),
+    ...fields('id', 'sessionID', 'messageID', 'type', 'tool', 'callID', 'synthetic', 'ignored', 'attempt', 'auto'),
     ...USAGE,
     reason: code,
+    // A background subagent's answer comes as a text that OpenCode writes. Its id stays.
+    text: (text) =>
+      part.synthetic && typeof text === 'string' ? /^<task id="ses_\w{1,64}"/.exec(text)?.[0] : undefined,
     time: TIME,
     state: part.tool === 'task' ? STATE_OF_LAUNCH : STATE,
   });
@@ -56,12 +59,12 @@ const ALLOWED: AllowedFields = {
   },
   hook: true,
   input: { ...fields('sessionID', 'messageID', 'agent'), model: MODEL },
-  output: { message: INFO, parts: fields('id', 'type', 'synthetic') },
+  output: { message: INFO, parts: (parts) => asArray(parts)?.map(part) },
 };
 
 export const openCodeHook: Hook = {
   id: 'opencode',
-  blocksAgent: false,
+  blocksAgent: () => false,
   minimal: (payload) => keepOnly(payload, ALLOWED),
   plugin,
 };

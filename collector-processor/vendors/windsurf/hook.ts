@@ -8,6 +8,6 @@ const ALLOWED: AllowedFields = {
 /** No payload names the workspace, but Windsurf starts its hooks there. */
 export const windsurfHook: Hook = {
   id: 'windsurf',
-  blocksAgent: true,
+  blocksAgent: () => true,
   minimal: (payload) => keepOnly(payload, ALLOWED),
 };

@@ -7,6 +7,7 @@ const EVENTS = [
   'pre_user_prompt',
   ...TOOLS.flatMap((tool) => [`pre_${tool}`, `post_${tool}`]),
   'post_cascade_response',
+  'post_cascade_response_with_transcript',
 ];
 
 const folder = ({ home }: Machine): string => join(home, '.codeium', 'windsurf');
