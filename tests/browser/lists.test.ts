@@ -16,6 +16,9 @@ const [failures, parallel, background, noContent, unpriced] = ['04', '03', '06',
   loadRecording(`claude-code/${number}`),
 );
 
+const AFTER_RECORDINGS =
+  Number(unpriced.requests.findLast(({ path }) => path.includes('hooks')).headers['x-turntree-time']) + 3_600_000;
+
 /** A turn known from hooks alone, which carry no usage. */
 function hookedTurn(session_id, prompt, time) {
   const turn = { session_id, prompt_id: `prompt-${time}` };
@@ -33,7 +36,7 @@ beforeAll(async () => {
   await collector.ingest([
     ...[failures, parallel, background, noContent].flatMap(({ requests }) => requests),
     ...unpriced.requests.map((request) => ({ ...request, body: String(request.body).replaceAll('cost_usd', 'other') })),
-    ...hookedTurn(unpriced.sessionId, 'Sent with the exporter off', Date.now()),
+    ...hookedTurn(unpriced.sessionId, 'Sent with the exporter off', AFTER_RECORDINGS),
     ...hookedTurn(ODD_SESSION, MARKUP, LONG_AGO + 2 * 86_400_000),
     ...Array.from({ length: LONG_SESSION_TURNS }, (_, i) =>
       hookedTurn('long', `Step ${i + 1}`, LONG_AGO + i * 5000),
@@ -142,6 +145,7 @@ describe('the turn list', () => {
     expect(await listedIds(page)).toHaveLength(2);
     await page.getByRole('button', { name: 'Zoom out time range' }).click();
     await page.getByRole('link', { name: 'Step 3' }).waitFor();
+    await page.clock.setSystemTime(AFTER_RECORDINGS + 86_400_000);
     await page.getByRole('button', { name: /Time range selected/ }).click();
     await page.getByText('Last 5 minutes').click();
     await page.getByText('No turns in this time range').waitFor();
