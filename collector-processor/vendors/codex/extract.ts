@@ -31,6 +31,7 @@ function isFailure(note: Note): boolean {
 export function extract(record: TelemetryRecord, keep: KeepText): Extraction<Note[]> {
   const { source, attributes, traceId } = record;
   const notes = READERS[source](record, keep);
+  if (source === 'span' && !notes?.length) return { key: traceId ?? '' };
   const own =
     attributes['conversation.id'] ?? attributes.sender_thread_id ?? attributes.agent_id ?? attributes.session_id;
   const keys = new Set(

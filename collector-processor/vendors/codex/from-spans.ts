@@ -37,6 +37,9 @@ function ownNotes(span: TelemetryRecord, keep: KeepText): Note[] {
         { is: 'run', ...placeOf(attributes), tentative: true, prompted: true, role: hidden ? 'hidden' : 'main', trace },
       ];
     }
+    case 'op.dispatch.turn_input':
+      // The first multi-agent tools hand work over as if a user had typed it.
+      return [{ is: 'launch', turn: turnId(attributes['submission.id']), handledIn: parentSpan }];
     case 'codex.turn_input':
       return [{ is: 'run', ...placeOf(attributes), tentative: true, start }];
     case 'session_task.turn':

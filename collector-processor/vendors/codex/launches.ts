@@ -1,7 +1,7 @@
 import type { Attribution } from '../../../schema/turn';
 import { countWhile, groupBy } from '../../record/collections';
 import type { TextRef } from '../../record/text';
-import { byStart } from '../reports';
+import { bestOf, byStart } from '../reports';
 import { LAUNCHERS, SPAWN } from './formats';
 import type { Notes } from './notes';
 import { saidOf, type Run, type Runs } from './runs';
@@ -22,7 +22,7 @@ const MAX_CANDIDATES = 64;
 
 const EVIDENCE = {
   hooks: 'A hook or the rollout of the launching call names this subagent’s thread.',
-  inferred: 'No record names the launching call. It is the first one that was made shortly before this subagent began.',
+  inferred: 'No record names the launching call. This one was made just before the subagent began, and fits it best.',
 };
 
 /** The call that launched each run of a subagent. A call launches one run at most. */
@@ -42,7 +42,8 @@ export function launchesOf(
   for (const note of notes.launch.toSorted((a, b) => Number(!a.handledIn) - Number(!b.handledIn))) {
     const launcher = note.handledIn ? bySpan.get(note.handledIn) : byId.get(`${note.parentThread} ${note.call}`);
     const run =
-      launcher && (note.turn ? runs.withTurn(note.turn) : runStartedBy(launcher, runs.byThread.get(note.child) ?? []));
+      launcher &&
+      (note.turn ? runs.withTurn(note.turn) : runStartedBy(launcher, runs.byThread.get(note.child ?? '') ?? []));
     if (!launcher || !run || launches.has(run) || used.has(launcher)) continue;
     const native = note.from.source === 'span' || note.from.source === 'log';
     launches.set(run, {
@@ -60,20 +61,23 @@ export function launchesOf(
     const isFirst = runs.byThread.get(run.thread)?.[0] === run;
     const sent = senders.get(run.key)?.find((note) => note.parentThread);
     const parent = sent?.parentThread ?? (isFirst ? runs.traitsOf(run.thread).parentThread : undefined);
-    const { parentTurn } = saidOf(run);
+    const { parentTurn, prompt } = saidOf(run);
     const first = countWhile(launchers, (call) => call.start < run.start - LAUNCH_WINDOW_MS);
-    const launcher = launchers
-      .slice(first, first + MAX_CANDIDATES)
-      .find(
-        (call) =>
-          !used.has(call) &&
-          call.start <= run.start + HOOK_LAG_MS &&
-          (call.name === SPAWN) === isFirst &&
-          call.outcome === 'ok' &&
-          call.run.thread !== run.thread &&
-          call.run.thread === (parent ?? call.run.thread) &&
-          call.run.key === (runs.withTurn(parentTurn)?.key ?? call.run.key),
-      );
+    const couldLaunch = (call: ToolCall): boolean =>
+      !used.has(call) &&
+      call.start <= run.start + HOOK_LAG_MS &&
+      (call.name === SPAWN) === isFirst &&
+      call.outcome === 'ok' &&
+      call.run.thread !== run.thread &&
+      call.run.thread === (parent ?? call.run.thread) &&
+      call.run === (runs.withTurn(parentTurn) ?? call.run);
+    const task = sent?.task ?? prompt;
+    const { type } = runs.traitsOf(run.thread);
+    const launcher = bestOf(launchers.slice(first, first + MAX_CANDIDATES), (call) =>
+      couldLaunch(call)
+        ? 2 * Number(task !== undefined && call.task === task) + Number(!type || (call.agentType ?? 'default') === type)
+        : -1,
+    );
     if (!launcher) continue;
     launches.set(run, { launcher, attribution: 'inferred', evidence: EVIDENCE.inferred, task: sent?.task });
     used.add(launcher);

@@ -124,8 +124,9 @@ export function reconcile(
     }
   }
   const missing = Math.max(0, tokensIn(rest));
+  const ends = side.calls.map((call) => call.end).sort((a, b) => a - b);
   const unbilled = compactions.find(
-    ({ start, end = start }) => !side.calls.some((call) => call.end >= start && call.end <= end + 1),
+    ({ start, end = start }) => (ends[countWhile(ends, (time) => time < start)] ?? Infinity) > end + 1,
   );
   if (!missing || !unbilled) return missing;
   const { start, end = start } = unbilled;

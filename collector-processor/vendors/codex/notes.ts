@@ -71,7 +71,8 @@ export interface ToolNote extends Place {
 /** A thread was given work. */
 export interface LaunchNote {
   is: 'launch';
-  child: string;
+  /** Its thread, its turn, or both are known. */
+  child?: string;
   parentThread?: string;
   /** The child's turn, if the work began one. */
   turn?: string;

@@ -104,6 +104,7 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
           branch,
           traceIds: run.notes.flatMap((note) => note.trace ?? []),
           onlyIfActive: !said.prompted,
+          origin: said.nativeSpanId && !said.prompted && !said.prompt ? 'agent' : undefined,
           attribution: isNative(run) ? 'native' : 'hooks',
           gaps,
         };

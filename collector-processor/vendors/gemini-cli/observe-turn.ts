@@ -78,11 +78,12 @@ function assignByTime(calls: (Call | ToolCall)[], agents: Subagent[]): boolean {
   const unowned = calls.filter((call) => call.agent === undefined && !launchers.has(call));
   const timed = unowned.map((call) => ({ call, start: call.start ?? call.end ?? 0 })).sort(byStart);
   const waiting = agents.toSorted(byStart);
+  const allHaveSpans = agents.every((agent) => agent.parentSpan);
   const running = new Set<Subagent>();
   let [begun, ambiguous] = [0, false];
   for (const { call, start } of timed) {
     // A tool's span is under its agent's, so one that led to no subagent is the main agent's.
-    if (call.nativeSpanId && agents.every((agent) => agent.parentSpan)) continue;
+    if (call.nativeSpanId && allHaveSpans) continue;
     for (const next = countWhile(waiting, (agent) => agent.start < start); begun < next; begun++)
       running.add(waiting[begun]!);
     for (const agent of running) if ((agent.end ?? agent.launcher?.end ?? Infinity) < start) running.delete(agent);
@@ -144,10 +145,8 @@ function observeSubagent(
   turn: TurnWork,
 ): Observation[] {
   const { key, id, start, launcher, attribution, evidence, error } = agent;
-  const end =
-    agent.end ??
-    (launcher?.outcome && tools.at(-1)?.name === 'complete_task' ? tools.at(-1)?.end : undefined) ??
-    launcher?.end;
+  const handBack = tools.findLast((tool) => tool.name === 'complete_task' && tool.outcome === 'ok');
+  const end = agent.end ?? handBack?.end ?? launcher?.end;
   // Its file is in a folder beside the main agent's.
   const folder = /^.*[\\/]/.exec(turn.transcriptPath ?? '')?.[0];
   const derivedPath =
@@ -165,10 +164,10 @@ function observeSubagent(
       start,
       end,
       // No subagent outlives its turn.
-      outcome: agent.outcome ?? launcher?.outcome ?? (turn.isLast ? undefined : 'unknown'),
+      outcome: agent.outcome ?? launcher?.outcome ?? handBack?.outcome ?? (turn.isLast ? undefined : 'unknown'),
       error: launcher?.outcome && isToolError(launcher.outcome) ? (launcher.result ?? error) : error,
-      prompt: agent.task ?? launcher?.task,
-      result: launcher?.answer ?? tools.findLast((tool) => tool.name === 'complete_task')?.answer,
+      prompt: launcher?.task ?? agent.task,
+      result: launcher?.answer ?? handBack?.answer ?? handBack?.input,
       nativeId: key.includes(' ') ? undefined : id,
       nativeSpanId: agent.span,
       transcriptPath: agent.transcriptPath ?? derivedPath,

@@ -1,6 +1,6 @@
 import { isToolError } from '../../../schema/rollup';
 import type { Outcome } from '../../../schema/turn';
-import { countWhile, entry, groupBy } from '../../record/collections';
+import { countWhile, groupBy } from '../../record/collections';
 import { bestOf, byStart, combine, type Reported } from '../reports';
 import type { Call } from './model-calls';
 import type { ToolNote } from './notes';
@@ -34,9 +34,9 @@ function failed({ outcome }: Report): boolean {
 }
 
 /** How well a report fits a call that was running at its time. Only spans and transcripts have the call's id. */
-function fit(call: ToolCall, report: Report): number {
+function fit(call: ToolCall, report: ToolCall): number {
   if (call.id && report.id) return call.id === report.id ? 8 : -1;
-  if (call.reports.some(({ by }) => by === report.by)) return -1;
+  if (call.reports.some(({ by }) => report.reports.some((other) => other.by === by))) return -1;
   if (call.agent !== undefined && report.agent !== undefined && call.agent !== report.agent) return -1;
   // Arguments are only a hint: a hook or the user may change them before the call runs.
   if (call.input && report.input) return call.input === report.input ? 4 : 0;
@@ -44,36 +44,40 @@ function fit(call: ToolCall, report: Report): number {
   return 1 + Number(failed(call) === failed(report)) + 1 / (2 + gap);
 }
 
+/** Puts each part with the call that it fits best among those running at its time, or else begins a call. */
+function join(parts: ToolCall[]): ToolCall[] {
+  const rank = ({ by, input }: Report): number => 2 * REPORT_ORDER.indexOf(by) + Number(!input);
+  const tools: ToolCall[] = [];
+  const running = new Map<string | undefined, ToolCall[]>();
+  for (const part of parts.sort((a, b) => byStart(a, b) || rank(a) - rank(b))) {
+    const candidates = (running.get(part.name) ?? [])
+      .filter(({ until = Infinity }) => until + CLOCK_SLACK_MS >= part.start)
+      .slice(-MAX_PARALLEL_CALLS);
+    running.set(part.name, candidates);
+    const call = bestOf(candidates, (candidate) => fit(candidate, part));
+    if (!call) {
+      tools.push(part);
+      candidates.push(part);
+      continue;
+    }
+    call.reports.push(...part.reports);
+    call.id ??= part.id;
+    call.agent ??= part.agent;
+    call.input ??= part.input;
+    call.end ??= part.end;
+    call.outcome ??= part.outcome;
+    if (part.until !== undefined) call.until = Math.max(call.until ?? 0, part.until);
+  }
+  return tools;
+}
+
 /** Joins the reports of one turn's tool calls. `calls` are its agents' model calls, in order. */
 export function toolCallsOf(notes: readonly Reported<ToolNote>[], calls: readonly Call[]): ToolCall[] {
   const replies = groupBy(calls, (call) => call.agent);
-  const reports = notes.map((note) => timed(note, replies));
-  reports.sort(
-    (a, b) =>
-      byStart(a, b) || REPORT_ORDER.indexOf(a.by) - REPORT_ORDER.indexOf(b.by) || Number(!a.input) - Number(!b.input),
-  );
-
-  const tools: ToolCall[] = [];
-  const running = new Map<string | undefined, ToolCall[]>();
-  for (const report of reports) {
-    const candidates = entry(running, report.name, () => [])
-      .filter(({ until = Infinity }) => until + CLOCK_SLACK_MS >= report.start)
-      .slice(-MAX_PARALLEL_CALLS);
-    running.set(report.name, candidates);
-    const call = bestOf(candidates, (candidate) => fit(candidate, report));
-    if (call) {
-      call.reports.push(report);
-      call.id ??= report.id;
-      call.agent ??= report.agent;
-      call.input ??= report.input;
-      call.end ??= report.end;
-      call.outcome ??= report.outcome;
-      if (report.until !== undefined) call.until = Math.max(call.until ?? 0, report.until);
-    } else {
-      tools.push({ ...report, reports: [report] });
-      candidates.push(tools.at(-1)!);
-    }
-  }
+  const parts = notes.map((note) => timed(note, replies)).map((report) => ({ ...report, reports: [report] }));
+  // The two hooks are paired first: where other sources have no arguments, only its end tells parallel calls apart.
+  const isHook = ({ from }: Report): boolean => from.source === 'hook';
+  const tools = join([...join(parts.filter(isHook)), ...parts.filter((part) => !isHook(part))]);
 
   // A request that nothing else reports was under way, if it is in its agent's last reply. Otherwise it never ran.
   const neverRan = ({ reports, agent, start }: ToolCall): boolean =>
