@@ -93,10 +93,11 @@ const READERS: Record<string, Reader> = {
   preToolUse: (payload, keep) => (payload.tool_use_id ? { is: 'tool-start', ...toolFields(payload, keep) } : undefined),
   postToolUse: (payload, keep) => {
     const { exitCode, exit_code = exitCode } = asObject(parseEmbedded(payload.tool_output)) ?? {};
+    const lacksExitCode = payload.tool_name === 'Shell' && exit_code === undefined;
     return {
       is: 'tool',
       ...toolFields(payload, keep),
-      outcome: asNumber(exit_code) ? 'error' : 'ok',
+      outcome: asNumber(exit_code) ? 'error' : lacksExitCode ? 'unknown' : 'ok',
       result: keep(payload.tool_output),
     };
   },

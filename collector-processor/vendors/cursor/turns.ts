@@ -7,6 +7,8 @@ export interface Turn {
   key: string;
   start: number;
   events: Event[];
+  /** When it was aborted or failed, which also ends subagents that never report their end. */
+  cutShort?: number;
 }
 
 export function turnAt(turns: readonly Turn[], time: number): Turn | undefined {
@@ -20,7 +22,9 @@ export function turnsOf(conversation: string, events: readonly Event[]): Turn[] 
   for (const event of events) {
     if (event.data.is.startsWith('subagent')) continue;
     const key = (current = event.data.generation ?? (event.data.is === 'prompt' ? event.id : (current ?? event.id)));
-    entry(turns, key, () => ({ key: `${conversation} ${key}`, start: event.time, events: [] })).events.push(event);
+    const turn = entry(turns, key, (): Turn => ({ key: `${conversation} ${key}`, start: event.time, events: [] }));
+    turn.events.push(event);
+    if (event.data.is === 'stop' && event.data.outcome !== 'ok') turn.cutShort = event.time;
   }
   return turns.size
     ? [...turns.values()]

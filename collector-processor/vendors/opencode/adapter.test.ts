@@ -63,6 +63,21 @@ describe('recordings', () => {
     }
   });
 
+  test('makes no session of a subagent whose model spans are lost', () => {
+    const { requests, sessionId } = loadRecording('opencode/03');
+    const isLost = ({ name, attributes }) =>
+      name.startsWith('ai.toolCall') || JSON.stringify(attributes).includes('parent-session-id');
+    const thinned = from(requests, /traces/).map((request) => ({
+      ...request,
+      body: JSON.stringify(JSON.parse(request.body), (key, value) =>
+        key === 'spans' ? value.filter((span) => !isLost(span)) : value,
+      ),
+    }));
+    const turns = turnsOf(thinned);
+    expect(turns.map((turn) => turn.sessionId)).toEqual([sessionId, sessionId]);
+    expect(attributions(turns)).toEqual(new Set(['inferred']));
+  });
+
   test('makes no fact of internal spans', () => {
     const batches = from(loadRecording('opencode/02').requests, /traces/).map(decode);
     expect(batches.flatMap(({ changes }) => [...changes.values()].flatMap(({ facts }) => facts)).length).toBeLessThan(

@@ -56,6 +56,8 @@ export interface RequestFact {
   is: 'request';
   message: string;
   request: 'compaction' | 'auto-compaction' | 'subtask';
+  /** What stands in for the prompt. */
+  text?: TextRef;
 }
 
 export interface StepFact {

@@ -54,6 +54,7 @@ export function splitPart(row: JsonObject): Split {
       content: pick(row, 'text'),
     };
   }
+  if (row.type === 'subtask') return { facts: { part }, content: pick(row, 'prompt') };
   const state = asObject(row.state);
   if (!state) return { facts: { part } };
   const kept = {
@@ -73,6 +74,10 @@ export function readHistoryEntry({ attributes, body }: TelemetryRecord, keep: Ke
   if (session) return readSession(session);
   if (message)
     return readMessage({ ...message, error: message.error && { ...asObject(message.error), data: content } }, keep);
-  if (part) return readPart({ ...part, text: content.text, state: { ...asObject(part.state), ...content } }, keep);
+  if (part)
+    return readPart(
+      { ...part, ...pick(content, 'text', 'prompt'), state: { ...asObject(part.state), ...content } },
+      keep,
+    );
   return { key: '', unknown: 'history entry' };
 }

@@ -16,6 +16,7 @@ export function promptOf({ prompts, calls }: Run): Tool['input'] {
   const texts = [...(prompts[0]?.texts.values() ?? [])].sort((a, b) => (a.part < b.part ? -1 : 1));
   return (
     texts.find(({ text }) => text)?.text ??
+    prompts[0]?.requestText ??
     calls.flatMap(({ attempts }) => attempts).find(({ data }) => data.prompt)?.data.prompt
   );
 }

@@ -82,11 +82,11 @@ export function readSpan(record: TelemetryRecord, keep: KeepText): Extracted {
   const { name, attributes, traceId = '' } = record;
   const session = asString(attributes['session.id']);
   if (!session) return { key: traceId };
-  if (name === 'ai.toolCall' || name === 'Tool.execute') return inSession(session, toolFact(record, session, keep));
-  if (name !== 'ai.streamText.doStream')
+  const isTool = name === 'ai.toolCall' || name === 'Tool.execute';
+  if (!isTool && name !== 'ai.streamText.doStream')
     return { key: session, unknown: /\.do(Stream|Generate)$/.test(name) ? name : undefined };
   // Filed under its trace, so that the turn also finds the log lines that name no session.
-  const { links = [], fact } = inSession(session, attemptFact(record, keep));
+  const { links = [], fact } = inSession(session, isTool ? toolFact(record, session, keep) : attemptFact(record, keep));
   return { key: traceId || session, links: [session, ...links], fact };
 }
 

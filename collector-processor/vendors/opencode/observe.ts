@@ -10,6 +10,7 @@ import { foldSessions, latestAt, type Session, type Tool } from './sessions';
 
 const BY_TASK_CALL = 'The task call names this subagent’s session.';
 const BY_PARENT = 'Its session names its parent, but the task call that launched it has not arrived.';
+const BY_TRACE = 'Only its tool spans have arrived. They are in this turn’s trace, and name no parent.';
 const NO_PLUGIN: Gap = {
   message: 'The plugin sent no events for this turn, and OpenCode drops its last spans when it exits.',
   affectsSums: true,
@@ -75,7 +76,7 @@ function launchedBy(launch: Tool, key: string): AgentObservation {
 function subagentOf(run: Run, next: Run | undefined, launch: Tool | undefined): AgentObservation {
   const { session, prompts, calls } = run;
   const logged = calls.flatMap(({ moments, side }) => (side ? [] : moments)).find(({ data }) => data.agent)?.data.agent;
-  const isNative = launch ? launch.launchIsNative : session.parentIsNative;
+  const attribution = launch ? (launch.launchIsNative ? 'native' : 'hooks') : (session.parentKnown ?? 'hooks');
   const fields = runFields(run, next);
   return {
     ...fields,
@@ -83,8 +84,8 @@ function subagentOf(run: Run, next: Run | undefined, launch: Tool | undefined): 
     kind: 'agent',
     name: prompts[0]?.agent ?? launch?.task?.type ?? logged ?? session.agent,
     nativeId: session.id,
-    attribution: isNative ? 'native' : 'hooks',
-    evidence: launch ? BY_TASK_CALL : BY_PARENT,
+    attribution,
+    evidence: launch ? BY_TASK_CALL : attribution === 'inferred' ? BY_TRACE : BY_PARENT,
     logScopes: [session.id],
   };
 }

@@ -20,6 +20,7 @@ export interface Message extends Omit<PromptFact, 'is'>, Omit<ReplyFact, 'is'> {
   /** `created`, or the time of its earliest record. */
   start: number;
   request?: RequestFact['request'];
+  requestText?: RequestFact['text'];
   texts: Map<string, TextFact>;
   steps: Map<string, StepFact>;
   origins: Origin[];
@@ -36,8 +37,8 @@ export interface Tool extends ToolFact {
 export interface Session {
   id: string;
   parent?: string;
-  /** A span names the parent. */
-  parentIsNative?: boolean;
+  /** How the parent is known, if not from the plugin, the database or a log. */
+  parentKnown?: 'native' | 'inferred';
   agent?: string;
   version?: string;
   created?: number;
@@ -85,7 +86,7 @@ function foldMessages(facts: readonly Fact<OpenCodeFact>[]): Message[] {
     }
     message.origins.push(fact);
     if (data.is === 'prompt' || data.is === 'reply') overwrite(message, { ...data, role: data.is });
-    if (data.is === 'request') overwrite(message, { request: data.request, role: 'prompt' });
+    if (data.is === 'request') overwrite(message, { request: data.request, requestText: data.text, role: 'prompt' });
     if (data.is === 'step') message.steps.set(data.part, data);
     if (data.is === 'step') message.role = 'reply';
     for (const text of data.is === 'text' ? [data] : data.is === 'prompt' ? (data.parts ?? []) : []) {
@@ -151,7 +152,7 @@ function foldSession(id: string, facts: Fact<OpenCodeFact>[]): Session {
       overwrite(session, {
         parent: data.parent,
         version: data.version,
-        parentIsNative: data.parent ? true : undefined,
+        parentKnown: data.parent ? 'native' : undefined,
       });
       session.attempts.push(fact as Fact<AttemptFact>);
     } else if (data.is === 'tool') {
@@ -181,6 +182,18 @@ export function foldSessions(facts: readonly Fact<OpenCodeFact>[]): Map<string, 
   for (const session of sessions.values()) {
     if (session.parent) named(session.parent);
     for (const { task } of session.tools) if (task?.child) named(task.child).parent ??= session.id;
+  }
+
+  // A tool's span names no parent. If nothing else came of its session, its trace is all that places it.
+  const ownerOfTrace = new Map(
+    facts.toReversed().flatMap(({ data }) => (data.is === 'attempt' ? [[data.trace, data.session]] : [])),
+  );
+  const parents = new Set([...sessions.values()].map(({ parent }) => parent));
+  for (const session of sessions.values()) {
+    const { id, parent, version, messages, attempts, tools } = session;
+    if (parent || version || messages.length || attempts.length || parents.has(id)) continue;
+    Object.assign(session, { parent: ownerOfTrace.get(tools[0]?.trace), parentKnown: 'inferred' });
+    if (!session.parent) sessions.delete(id);
   }
 
   const climbedFrom = new Map<Session, Session>();

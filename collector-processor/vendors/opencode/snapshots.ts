@@ -100,9 +100,10 @@ export function readPart(part: JsonObject, keep: KeepText): Extracted {
       return inSession(session, { is: 'step', message, part: asString(part.id) ?? '', ...billed });
     }
     case 'compaction':
-      return inSession(session, { is: 'request', message, request: part.auto ? 'auto-compaction' : 'compaction' });
+      if (part.auto) return inSession(session, { is: 'request', message, request: 'auto-compaction' });
+      return inSession(session, { is: 'request', message, request: 'compaction', text: keep('/compact') });
     case 'subtask':
-      return inSession(session, { is: 'request', message, request: 'subtask' });
+      return inSession(session, { is: 'request', message, request: 'subtask', text: keep(part.prompt) });
     default:
       return { key: session, unknown: UNUSED_PARTS.has(String(part.type)) ? undefined : `part ${String(part.type)}` };
   }
