@@ -1,1 +1,1 @@
-await Promise.all([import('./build-collector.mjs'), import('./build-plugin.mjs')]);
+await Promise.all([import('./build-collector.mjs'), import('./stamp-assembly.mjs'), import('./build-plugin.mjs')]);

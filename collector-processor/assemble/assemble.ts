@@ -1,4 +1,4 @@
-import type { Turn } from '../../schema/turn';
+import type { Gap, Turn } from '../../schema/turn';
 import { groupBy, sortedUnique } from '../record/collections';
 import type { TextRef } from '../record/text';
 import type { Adapter, Fact } from '../vendors/adapter';
@@ -25,13 +25,14 @@ export interface AssembledTurn {
   logClaims: LogClaim[];
 }
 
-/** A pure function of a set of facts: the order in which they come cannot change the result. */
-export function assemble(adapter: Adapter, facts: Iterable<Fact>): AssembledTurn[] {
+/** A pure function of a set of facts: the order in which they come cannot change the result. `gaps` are added to each turn. */
+export function assemble(adapter: Adapter, facts: Iterable<Fact>, gaps: readonly Gap[] = []): AssembledTurn[] {
   const ordered = [...facts].sort((a, b) => a.time - b.time || (a.id < b.id ? -1 : 1));
   const agentsByKey = new Map<string | undefined, NonNullable<Turn['wokenBy']>>();
   const wakers: (string | undefined)[] = [];
 
   const turns = place(merge(adapter.observe(ordered))).map((placed): AssembledTurn => {
+    placed.turn.gaps = [...(placed.turn.gaps ?? []), ...gaps];
     const vendor = placed.turn.vendor ?? adapter.id;
     const ids = idsFor(vendor, placed.session);
     const turnId = ids.turn(placed.turn.key);

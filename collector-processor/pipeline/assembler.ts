@@ -1,18 +1,20 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { assemble, type AssembledTurn } from '../assemble/assemble';
+import type { AssembledTurn } from '../assemble/assemble';
+import { MAX_SESSION_FACTS } from '../record/limits';
 import { readHighestVersion } from '../store/assembly-reads';
 import type { Database } from '../store/database';
-import { derivedRows, type DerivedTable } from '../store/derived-rows';
-import { Writes } from '../store/writes';
+import { Tombstones } from '../store/tombstones';
+import { factJson, Writes } from '../store/writes';
 import { messageOf } from '../user-error';
-import { adapterOfKey } from '../vendors/registry';
 import type { Batch } from './batch';
-import { Groups, TABLES, type Group } from './groups';
+import { writeDifferences } from './differences';
+import { Groups, type Group } from './groups';
 
 /** Requests are answered between groups, at least this often. */
 const BREATHE_MS = 20;
 const MAX_FAILURES_KEPT = 100;
+const MAX_KNOWN_RESOURCES = 100_000;
 
 export interface Round {
   batches: readonly Batch[];
@@ -20,28 +22,56 @@ export interface Round {
   turns: AssembledTurn[];
 }
 
-/** Stores batches and all that follows from them. Storing a batch twice changes nothing. One call at a time. */
-export class Assembler extends EventEmitter<{ stored: [Round] }> {
+/** Stores batches and all that follows from them. Storing a batch twice changes nothing. */
+export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
   /** Why a group could not be assembled, by one of its keys. */
   readonly failures = new Map<string, string>();
   private readonly groups: Groups;
   private readonly knownResources = new Set<string>();
+  private tombstones?: Tombstones;
   private version?: number;
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly db: Database) {
     super();
     this.groups = new Groups(db);
   }
 
-  async store(batches: readonly Batch[]): Promise<void> {
+  store(batches: readonly Batch[]): Promise<void> {
+    return this.inTurn(() => this.storeNow(batches));
+  }
+
+  /** Runs a task that changes the store behind the assembler's back. Nothing is stored meanwhile. */
+  aside(task: () => Promise<void>): Promise<void> {
+    return this.inTurn(() => task().finally(() => this.forget()));
+  }
+
+  /** Call it when the store may differ from what is in memory. */
+  forget(): void {
+    this.groups.clear();
+    this.knownResources.clear();
+    this.tombstones = this.version = undefined;
+  }
+
+  private inTurn(task: () => Promise<void>): Promise<void> {
+    const done = this.turn.then(task);
+    this.turn = done.catch(() => {});
+    return done;
+  }
+
+  private async storeNow(batches: readonly Batch[]): Promise<void> {
     let turns: AssembledTurn[];
+    let purged: string[];
     try {
+      const tombstones = (this.tombstones ??= await Tombstones.read(this.db));
       this.version = Math.max((this.version ?? (await readHighestVersion(this.db))) + 1, Date.now() * 1000);
       const writes = new Writes(this.version);
-      const keys = new Set(batches.flatMap(keysIn));
+      const keys = [...new Set(batches.flatMap(keysIn))];
       await this.groups.load(keys);
-      for (const batch of batches) this.absorb(batch, writes);
-      turns = await this.reassemble(new Set([...keys].map((key) => this.groups.of(key))), writes);
+      for (const batch of batches) this.absorb(batch, tombstones, writes);
+      turns = await this.reassemble(new Set(keys.map((key) => this.groups.of(key))), tombstones, writes);
+      purged = [...keys, ...batches.flatMap((batch) => [...batch.keys])].filter((key) => tombstones.coversKey(key));
+      if (purged.length) writes.dropKeys(purged);
       await writes.commit(this.db);
     } catch (error) {
       this.forget();
@@ -49,41 +79,48 @@ export class Assembler extends EventEmitter<{ stored: [Round] }> {
     }
     this.groups.trim();
     this.emit('stored', { batches, turns });
+    if (!purged.length) return;
+    this.forget();
+    this.emit('purged');
   }
 
-  /** Call it when the store may differ from what is in memory. */
-  forget(): void {
-    this.groups.clear();
-    this.knownResources.clear();
-  }
-
-  private absorb({ rows, resources, changes }: Batch, writes: Writes): void {
+  private absorb({ rows, resources, changes }: Batch, tombstones: Tombstones, writes: Writes): void {
     writes.addRecords(rows);
-    if (this.knownResources.size > 100_000) this.knownResources.clear();
+    if (this.knownResources.size > MAX_KNOWN_RESOURCES) this.knownResources.clear();
     for (const [id, json] of resources) if (isNew(this.knownResources, id)) writes.addResource(id, json);
 
-    for (const [key, { facts, links, texts }] of changes) {
-      for (const other of links) if (this.groups.link(key, other)) writes.addLink(key, other);
+    for (const [key, { facts, links, texts, reread }] of changes) {
+      if (tombstones.coversKey(key)) continue;
+      for (const other of links) if (!tombstones.coversKey(other) && this.groups.link(key, other)) writes.addLink(key, other);
       const group = this.groups.of(key);
       for (const [ref, text] of texts) if (isNew(group.texts, key + ref)) writes.addText(key, ref, text);
       for (const fact of facts) {
-        if (group.facts.has(fact.id)) continue;
+        const known = group.facts.get(fact.id);
+        if (known ? !reread || (known.key === key && factJson(known) === factJson(fact)) : group.facts.size >= MAX_SESSION_FACTS) continue;
+        if (known && known.key !== key) writes.retractFact(known);
         group.facts.set(fact.id, fact);
         group.stale = true;
         writes.addFact(fact);
       }
+      for (const id of reread ?? []) {
+        const disproved = group.facts.get(id);
+        if (disproved?.key !== key) continue;
+        group.facts.delete(id);
+        group.stale = true;
+        writes.retractFact(disproved);
+      }
     }
   }
 
-  private async reassemble(groups: Iterable<Group>, writes: Writes): Promise<AssembledTurn[]> {
+  private async reassemble(groups: Iterable<Group>, tombstones: Tombstones, writes: Writes): Promise<AssembledTurn[]> {
     const changed: AssembledTurn[][] = [];
     let lastBreath = performance.now();
     for (const group of groups) {
       if (!group.stale) continue;
       group.stale = false;
       try {
-        changed.push(writeDifferences(group, writes));
-        this.failures.delete(group.home);
+        changed.push(writeDifferences(group, tombstones, writes));
+        for (const key of this.failures.keys()) if (group.keys.has(key)) this.failures.delete(key);
       } catch (error) {
         // Its facts are stored and its old rows stay. No other session waits for it.
         if (this.failures.size < MAX_FAILURES_KEPT) this.failures.set(group.home, messageOf(error));
@@ -103,30 +140,4 @@ function keysIn({ changes }: Batch): string[] {
 function isNew(known: Set<string>, item: string): boolean {
   const size = known.size;
   return known.add(item).size > size;
-}
-
-/** Writes the rows that differ from the store's and retracts those that are gone. Returns the turns that changed. */
-function writeDifferences(group: Group, writes: Writes): AssembledTurn[] {
-  const { home, written } = group;
-  const adapter = adapterOfKey(home);
-  const turns = (adapter ? assemble(adapter, group.facts.values()) : []).map((turn) => ({
-    turn,
-    rows: derivedRows(turn),
-  }));
-  const current: Record<DerivedTable, Map<string, string>> = { spans: new Map(), agents: new Map(), turns: new Map() };
-  const changed = new Set<AssembledTurn>();
-
-  for (const { turn, rows } of turns) {
-    for (const row of rows) {
-      current[row.table].set(row.key, row.digest);
-      if (written[row.table].get(row.key) === row.digest) continue;
-      writes.addDerived(home, row);
-      changed.add(turn);
-    }
-  }
-  for (const table of TABLES) {
-    for (const key of written[table].keys()) if (!current[table].has(key)) writes.retract(home, table, key);
-    written[table] = current[table];
-  }
-  return [...changed];
 }

@@ -15,6 +15,12 @@ export interface Change {
   facts: Fact[];
   links: Set<string>;
   texts: Map<TextRef, string>;
+  /** Set by a rebuild, whose facts replace the stored ones: the ids of the records that now give no fact under this key. */
+  reread?: string[];
+}
+
+export function noChange(): Change {
+  return { facts: [], links: new Set(), texts: new Map() };
 }
 
 /** Records that are masked, keyed and ready to store. */
@@ -24,6 +30,8 @@ export interface Batch {
   rows: Buffer;
   /** JSON by id. */
   resources: Map<string, string>;
+  /** The keys of all its records. */
+  keys: Set<string>;
   changes: Map<string, Change>;
   /** When each vendor's latest record arrived. */
   heard: Map<string, number>;
@@ -56,6 +64,7 @@ export class BatchBuilder {
   private readonly batch: Omit<Batch, 'rows'> = {
     count: 0,
     resources: new Map(),
+    keys: new Set(),
     changes: new Map(),
     heard: new Map(),
     hasUnread: false,
@@ -91,6 +100,7 @@ export class BatchBuilder {
     this.noteChange(vendor, key, extraction, record, resource);
 
     this.batch.count++;
+    this.batch.keys.add(key);
     this.batch.hasUnread ||= problem !== '';
     if (record.source !== 'history') this.batch.heard.set(vendor, received);
     this.lines += formatRecord({
@@ -138,7 +148,7 @@ export class BatchBuilder {
     resource: Resource,
   ): void {
     if (fact === undefined && !links?.length) return;
-    const change = entry(this.batch.changes, key, (): Change => ({ facts: [], links: new Set(), texts: new Map() }));
+    const change = entry(this.batch.changes, key, noChange);
     for (const link of links ?? []) change.links.add(storedKey(vendor, link));
     change.links.delete(key);
     if (fact === undefined) return;
@@ -158,4 +168,9 @@ export class BatchBuilder {
   finish(): Batch {
     return { ...this.batch, rows: Buffer.from(this.lines) };
   }
+}
+
+/** A batch with no records, which has the groups of these keys assembled again if they are not in memory. */
+export function touching(keys: readonly string[]): Batch {
+  return { ...new BatchBuilder().finish(), changes: new Map(keys.map((key) => [key, noChange()])) };
 }

@@ -3,7 +3,7 @@ import type { Database } from '../store/database';
 import { DERIVED_TABLES, type DerivedTable } from '../store/derived-rows';
 import type { Fact } from '../vendors/adapter';
 
-/** About 150 MB. A single larger group is still assembled, and then dropped. */
+/** About 150 MB. The group that was used last is kept, however large. */
 const MAX_CACHED_FACTS = 150_000;
 const IDLE_MS = 10 * 60_000;
 
@@ -27,9 +27,9 @@ export class Group {
   stale = true;
   lastUsed = 0;
 
-  /** Any one key serves, because a group never loses one. */
+  /** Any one key serves, because a group loses none but by a purge. */
   get home(): string {
-    return this.keys.values().next().value!;
+    return this.keys.values().next().value ?? '';
   }
 
   absorb(other: Group): void {
@@ -108,7 +108,7 @@ export class Groups {
     let facts = 0;
     for (const group of this.all) facts += group.facts.size + group.keys.size;
     for (const group of this.all) {
-      if (facts <= MAX_CACHED_FACTS && Date.now() - group.lastUsed < IDLE_MS) break;
+      if ((facts <= MAX_CACHED_FACTS || this.all.size === 1) && Date.now() - group.lastUsed < IDLE_MS) break;
       facts -= group.facts.size + group.keys.size;
       this.all.delete(group);
       for (const key of group.keys) this.byKey.delete(key);

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { open, readFile, rm, type FileHandle } from 'node:fs/promises';
+import { open, readFile, rm, statfs, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Batch } from './batch';
 import { parseBatches, serialiseBatch } from './batch-text';
@@ -8,6 +8,8 @@ import { parseBatches, serialiseBatch } from './batch-text';
 const SEGMENT_BYTES = 32 << 20;
 /** Beyond this backlog, batches are dropped from memory and read back from disk. */
 const MEMORY_BYTES = 96 << 20;
+/** The store stops inserting a little below this, and needs the rest to reopen and to delete. */
+const MIN_FREE_BYTES = 96 << 20;
 /** For counting the records in files that an earlier run left. */
 const USUAL_RECORD_BYTES = 800;
 
@@ -125,6 +127,8 @@ export class Journal {
   }
 
   private async openSegment(): Promise<{ segment: Segment; file: FileHandle }> {
+    const { bavail, bsize } = await statfs(this.folder);
+    if (bavail * bsize < MIN_FREE_BYTES) throw new Error(`the disk has less than ${MIN_FREE_BYTES >> 20} MiB free`);
     const path = join(this.folder, `${String(++this.lastNumber).padStart(12, '0')}.tsv`);
     const file = await open(path, 'ax', 0o600);
     // A new file survives a power cut only once its folder is synced. Windows cannot sync a folder, and need not.

@@ -3,14 +3,14 @@ import type { JsonObject } from '../../schema/json';
 import type { Batch, Resource } from '../pipeline/batch';
 import { Intake } from '../pipeline/intake';
 import { entry } from '../record/collections';
-import { MAX_NESTING, nestsDeeperThan } from '../record/limits';
+import { MAX_NESTING, MAX_REQUEST_RECORDS, nestsDeeperThan } from '../record/limits';
 import { millisToNanos } from '../record/record';
 import { asNumber, asObject, asString, parseEmbedded } from '../record/values';
 import type { Redactor } from '../redact/redactor';
 import { CONTEXT_ATTRIBUTES } from '../vendors/context';
 import { jsonText, parseJsonObject } from './json-body';
 import type { Decoded } from './otlp';
-import { Refusal } from './refusal';
+import { Refusal, tooMany } from './refusal';
 
 const TRACEPARENT = /^[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-/;
 const LAST_MILLISECOND = 2 ** 63 / 1e6;
@@ -53,9 +53,9 @@ export function decodeHistory(vendor: string, body: Buffer, redactor: Redactor):
   const intake = new Intake(redactor);
   const resources = new Map<string | undefined, Resource>();
   const badLines: number[] = [];
-  jsonText(body)
-    .split('\n')
-    .forEach((line, i) => {
+  const lines = jsonText(body).split('\n', MAX_REQUEST_RECORDS + 2);
+  if (lines.length > MAX_REQUEST_RECORDS + 1) throw tooMany(MAX_REQUEST_RECORDS, 'lines');
+  lines.forEach((line, i) => {
       if (!line.trim()) return;
       const sent = asObject(parseEmbedded(line));
       const [attributes, timeNs] = [asObject(sent?.facts), nanosOf(sent?.time)];

@@ -1,30 +1,34 @@
-import { MAX_NESTING } from '../record/limits';
+import { MAX_NESTING, MAX_REQUEST_OBJECTS } from '../record/limits';
 import { messageOf } from '../user-error';
-import { Refusal } from './refusal';
+import { Refusal, tooMany } from './refusal';
 
 /** OTLP spends up to four levels of JSON on each level of a value. */
 const MAX_JSON_DEPTH = 16 * MAX_NESTING;
 /** Smaller bodies cannot nest deep enough to cost much, and their values are checked after parsing. */
-const SCAN_FROM_BYTES = 1 << 20;
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+const SCAN_FROM_BYTES = 2 << 20;
+const [QUOTE, BACKSLASH, OPEN, CLOSE] = [0x22, 0x5c, 0x7b, 0x7d];
 
 const decoder = new TextDecoder();
 
-function nestsTooDeep(bytes: Uint8Array): boolean {
-  for (let i = 0, depth = 0; i < bytes.length; i++) {
-    const byte = bytes[i]! | 0x20;
-    if (bytes[i] === QUOTE) for (i++; i < bytes.length && bytes[i] !== QUOTE; i++) i += Number(bytes[i] === BACKSLASH);
-    else if (byte === 0x7b && ++depth > MAX_JSON_DEPTH) return true;
-    else if (byte === 0x7d) depth--;
+/** Refuses a body that would take far more memory to parse than to send. */
+function checkShape(bytes: Uint8Array): void {
+  for (let i = 0, depth = 0, objects = 0; i < bytes.length; i++) {
+    // Square and curly brackets differ in this bit alone.
+    const bracket = bytes[i]! | 0x20;
+    if (bytes[i] === QUOTE) {
+      for (i++; i < bytes.length && bytes[i] !== QUOTE; i++) if (bytes[i] === BACKSLASH) i++;
+    } else if (bracket === OPEN) {
+      if (++depth > MAX_JSON_DEPTH) throw new Refusal(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
+      if (++objects > MAX_REQUEST_OBJECTS) throw tooMany(MAX_REQUEST_OBJECTS, 'objects and lists');
+    } else if (bracket === CLOSE) {
+      depth--;
+    }
   }
-  return false;
 }
 
 /** The text of a JSON body, without a byte-order mark. */
 export function jsonText(body: Uint8Array): string {
-  if (body.length > SCAN_FROM_BYTES && nestsTooDeep(body)) {
-    throw new Refusal(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
-  }
+  if (body.length > SCAN_FROM_BYTES) checkShape(body);
   return decoder.decode(body);
 }
 

@@ -1,5 +1,7 @@
 // The fields of the OTLP messages, by the numbers that the specification gives them.
 import protobuf from 'protobufjs';
+import { MAX_REQUEST_OBJECTS } from '../record/limits';
+import { tooMany } from './refusal';
 
 const POINT = 'fixed64 start_time_unix_nano = 2; fixed64 time_unix_nano = 3;';
 const SPREAD = 'fixed64 count = 4; double sum = 5;';
@@ -85,4 +87,19 @@ function parseMessages(): protobuf.Root {
 export function messageType(name: 'traces' | 'logs' | 'metrics' | 'Reply' | 'Failure'): protobuf.Type {
   root ??= parseMessages();
   return root.lookupType(name);
+}
+
+/** The decoder asks its reader for the size of each message before it makes one. */
+class CountingReader extends protobuf.BufferReader {
+  private messages = 0;
+
+  override size(): number {
+    if (++this.messages > MAX_REQUEST_OBJECTS) throw tooMany(MAX_REQUEST_OBJECTS, 'messages');
+    return super.size();
+  }
+}
+
+export function decodeMessage(name: 'traces' | 'logs' | 'metrics', body: Buffer): Record<string, unknown> {
+  const reader = Object.assign(new CountingReader(body), { discardUnknown: true });
+  return messageType(name).decode(reader) as unknown as Record<string, unknown>;
 }

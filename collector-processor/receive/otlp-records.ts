@@ -1,5 +1,6 @@
 // Turns one OTLP span, log or metric into records.
 import type { Json, JsonObject } from '../../schema/json';
+import { MAX_LABEL_LENGTH } from '../record/limits';
 import type { RecordContent, SpanEvent } from '../record/record';
 import {
   attributesOf,
@@ -107,13 +108,13 @@ export function metricRecord(metric: Wire, point: Wire, scope: string | undefine
   const { kind, data } = dataOf(metric);
   return {
     source: 'metric',
-    name: textOf(metric.name) ?? '',
+    name: textOf(metric.name)?.slice(0, MAX_LABEL_LENGTH) ?? '',
     timeNs: nanosOf(point.timeUnixNano, 'timeUnixNano'),
     scope,
     attributes: attributesOf(point.attributes),
     body: {
       kind,
-      unit: textOf(metric.unit),
+      unit: textOf(metric.unit)?.slice(0, MAX_LABEL_LENGTH),
       temporality: (typeof data?.aggregationTemporality === 'number' && data.aggregationTemporality) || undefined,
       startNs: nanosOf(point.startTimeUnixNano, 'startTimeUnixNano'),
       value: sent(point, 'asDouble', doubleOf) ?? sent(point, 'asInt', integerOf),

@@ -1,13 +1,14 @@
 import type { Batch, Resource } from '../pipeline/batch';
 import { Intake } from '../pipeline/intake';
+import { MAX_LABEL_LENGTH, MAX_REQUEST_RECORDS } from '../record/limits';
 import type { RecordContent } from '../record/record';
 import type { Redactor } from '../redact/redactor';
 import { messageOf } from '../user-error';
 import { jsonText, parseJsonObject } from './json-body';
-import { messageType } from './otlp-proto';
+import { decodeMessage, messageType } from './otlp-proto';
 import { logRecord, metricPoints, metricRecord, spanRecord } from './otlp-records';
 import { attributesOf, BadRecord, listOf, Rounded, textOf, type Wire } from './otlp-values';
-import { Refusal } from './refusal';
+import { Refusal, tooMany } from './refusal';
 
 export const SIGNALS = {
   traces: { resources: 'resourceSpans', scopes: 'scopeSpans', items: 'spans', rejected: 'rejectedSpans' },
@@ -47,16 +48,16 @@ export function decodeOtlp(signal: Signal, encoding: Encoding, body: Buffer, red
 
 function decodeProtobuf(signal: Signal, body: Buffer): Wire {
   try {
-    return messageType(signal).decode(body) as unknown as Wire;
+    return decodeMessage(signal, body);
   } catch (error) {
-    throw new BadRecord(messageOf(error));
+    throw error instanceof Refusal ? error : new BadRecord(messageOf(error));
   }
 }
 
 function readRequest(signal: Signal, request: Wire, redactor: Redactor, quoted = false): Decoded {
   const fields = SIGNALS[signal];
   const intake = new Intake(redactor);
-  let rejected = 0;
+  let [seen, rejected] = [0, 0];
   let cause: string | undefined;
 
   /** A bad part costs only the records in it. */
@@ -72,6 +73,7 @@ function readRequest(signal: Signal, request: Wire, redactor: Redactor, quoted =
   }
 
   function add(item: Wire, resource: Resource | undefined, read: (item: Wire) => RecordContent): void {
+    if (++seen > MAX_REQUEST_RECORDS) throw tooMany(MAX_REQUEST_RECORDS, 'records');
     const content = resource && attempt(() => read(objectOf(item)), 1);
     if (content) intake.add(content, resource);
     else if (!resource) rejected++;
@@ -80,7 +82,7 @@ function readRequest(signal: Signal, request: Wire, redactor: Redactor, quoted =
   for (const group of listOf(request[fields.resources], fields.resources)) {
     const resource = attempt(() => intake.resource(attributesOf((group?.resource as Wire | undefined)?.attributes)), 0);
     for (const scoped of listOf(group?.[fields.scopes], fields.scopes)) {
-      const scope = textOf((scoped?.scope as Wire | undefined)?.name)?.slice(0, 256);
+      const scope = textOf((scoped?.scope as Wire | undefined)?.name)?.slice(0, MAX_LABEL_LENGTH);
       const readItem = (item: Wire): RecordContent => (signal === 'traces' ? spanRecord : logRecord)(item, scope);
       for (const item of listOf(scoped?.[fields.items], fields.items)) {
         if (signal !== 'metrics') add(item, resource, readItem);

@@ -14,3 +14,7 @@ export function asRefusal(error: unknown): Refusal {
   console.error(error);
   return new Refusal(500, 'Turntree failed on this request. Its log has the cause.');
 }
+
+export function tooMany(limit: number, what: string): Refusal {
+  return new Refusal(413, `The request has more than ${limit.toLocaleString('en')} ${what}. Send smaller batches.`);
+}

@@ -43,10 +43,12 @@ export interface DerivedRow {
 
 function figures(start: number, end: number, outcome: string, rollup: Rollup): Cell[] {
   const { input, output, cacheRead, cacheWrite } = rollup.tokens;
+  // A figure that its column cannot hold would fail the whole insert.
+  const cost = rollup.costUsd === null ? null : Math.min(rollup.costUsd, 999_999_999).toFixed(9);
   return [
     ...[start, end, outcome, rollup.llmCalls, rollup.toolCalls, rollup.toolErrors, rollup.apiErrors],
     ...[input, output, cacheRead, cacheWrite],
-    ...[rollup.costUsd?.toFixed(9) ?? null, rollup.costEstimated, rollup.costPartial, rollup.partial],
+    ...[cost, rollup.costEstimated, rollup.costPartial, rollup.partial],
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { Session } from 'chdb';
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../user-error';
 import {
@@ -15,12 +15,13 @@ import { formatCell, quoted } from './tsv';
 const DATABASE = 'turntree';
 const CONNECTIONS = { read: 3, write: 1, upkeep: 1 };
 
-/** The engine's caches default to gigabytes each. */
+/** The engine's caches default to gigabytes each, and it would keep deleted rows on disk for minutes. */
 const ENGINE_CONFIG = `<clickhouse>
   <mark_cache_size>${32 << 20}</mark_cache_size>
   <index_mark_cache_size>${16 << 20}</index_mark_cache_size>
   <primary_index_cache_size>${32 << 20}</primary_index_cache_size>
   <text_index_tokens_cache_size>${32 << 20}</text_index_tokens_cache_size>
+  <merge_tree><old_parts_lifetime>1</old_parts_lifetime></merge_tree>
 </clickhouse>`;
 
 const SESSION_SETTINGS = {
@@ -78,7 +79,8 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   const lane = (name: keyof typeof CONNECTIONS): Lane => new Lane(Array.from({ length: CONNECTIONS[name] }, connect));
   let lanes: Record<NonNullable<QueryOptions['lane']>, Lane>;
   try {
-    writeFileSync(configFile, ENGINE_CONFIG);
+    // It is not written again, so that the store opens on a full disk.
+    if (!existsSync(configFile) || readFileSync(configFile, 'utf8') !== ENGINE_CONFIG) writeFileSync(configFile, ENGINE_CONFIG);
     lanes = { read: lane('read'), write: lane('write'), upkeep: lane('upkeep') };
   } catch (cause) {
     throw new UserError(

@@ -1,21 +1,24 @@
 // Reads of raw records: a span's sources, a turn's log lines, and what the status shows.
 import type { LogLevel, SourceRecord, UnreadRecords } from '../../schema/api';
 import type { JsonObject } from '../../schema/json';
+import { chunked, sortedUnique } from '../record/collections';
 import type { RecordContent } from '../record/record';
-import { select, selectDocs, type Database } from './database';
+import { MAX_LIST_PARAM, select, selectDocs, type Database } from './database';
 import type { After } from './turn-lists';
 
 const MAX_SOURCE_RECORDS = 100;
 
 const OF_TURN = 'key IN (SELECT arrayJoin(keys) FROM turns FINAL WHERE id = {turnId:String})';
 
-async function readResources(db: Database, ids: string[]): Promise<Map<string, JsonObject>> {
-  const rows = await select<{ id: string; attributes: string }>(
-    db,
-    'SELECT id, attributes FROM resources WHERE id IN {ids:Array(String)} ORDER BY id',
-    { ids },
-  );
-  return new Map(rows.map(({ id, attributes }) => [id, JSON.parse(attributes) as JsonObject]));
+export async function readResources(db: Database, wanted: readonly string[]): Promise<Map<string, JsonObject>> {
+  const sql = 'SELECT id, attributes FROM resources WHERE id IN {ids:Array(String)} ORDER BY id';
+  const resources = new Map<string, JsonObject>();
+  for (const ids of chunked(sortedUnique(wanted), MAX_LIST_PARAM)) {
+    for (const { id, attributes } of await select<{ id: string; attributes: string }>(db, sql, { ids })) {
+      resources.set(id, JSON.parse(attributes) as JsonObject);
+    }
+  }
+  return resources;
 }
 
 export async function readSourceRecords(db: Database, turnId: string, spanId: string): Promise<SourceRecord[]> {

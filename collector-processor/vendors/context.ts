@@ -1,5 +1,7 @@
 import type { JsonObject } from '../../schema/json';
 import type { Context } from '../../schema/turn';
+import { MAX_LABEL_LENGTH } from '../record/limits';
+import { cutText } from '../record/text';
 import { asString } from '../record/values';
 
 /** The resource attributes that say who ran an agent, and where. The first name of each is the one that we set. */
@@ -16,7 +18,7 @@ export function contextOf(resource: JsonObject): Partial<Context> | undefined {
   let context: Partial<Context> | undefined;
   for (const [field, names] of SOURCES) {
     const value = names.map((name) => asString(resource[name])).find(Boolean);
-    if (value) (context ??= {})[field] = value;
+    if (value) (context ??= {})[field] = cutText(value, MAX_LABEL_LENGTH);
   }
   return context;
 }

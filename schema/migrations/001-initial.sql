@@ -197,3 +197,22 @@ SELECT turn_id, a.id AS span_id, native_id AS id, agent_name AS type, t.text AS 
 FROM agents AS a FINAL
 LEFT ANY JOIN (SELECT id, text FROM texts WHERE id IN (SELECT description_id FROM agents)) AS t ON t.id = a.description_id
 WHERE role = 'subagent';
+
+-- What was purged, and must not come back. Only hashes are kept.
+CREATE TABLE IF NOT EXISTS tombstones (
+  kind LowCardinality(String),
+  hash String,
+  at UInt64
+)
+ENGINE = ReplacingMergeTree
+ORDER BY (kind, hash, at)
+SETTINGS index_granularity = 1024;
+
+-- Upkeep that is wanted or done, so that any collector can ask for it and a crash does not lose it.
+CREATE TABLE IF NOT EXISTS upkeep (
+  name String,
+  value String
+)
+ENGINE = ReplacingMergeTree
+ORDER BY name
+SETTINGS index_granularity = 256;
