@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { compose } from 'node:stream';
+import { pipeline as connect } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
@@ -44,7 +44,9 @@ async function* backupPages(file: string): AsyncGenerator<JsonObject> {
     throw new Error(cause);
   };
   try {
-    for await (const lines of readJsonLines(compose(createReadStream(file), createGunzip()), damaged)) yield* lines;
+    // An error in either stream ends the reading of the last.
+    const bytes = connect(createReadStream(file), createGunzip(), () => {});
+    for await (const lines of readJsonLines(bytes, damaged)) yield* lines;
   } catch (cause) {
     throw new UserError(`${file} is not a whole Turntree backup: ${messageOf(cause)}.`, { cause });
   }
