@@ -8,6 +8,7 @@ const FILES = ['collector-processor/store/derived-rows.ts', 'node_modules/@pydan
 
 const sources = FOLDERS.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
 const hash = createHash('sha256');
-for (const path of [...sources.filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts')).sort(), ...FILES]) hash.update(readFileSync(path));
+for (const path of [...sources.filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts')).sort(), ...FILES])
+  hash.update(readFileSync(path));
 mkdirSync('dist', { recursive: true });
 writeFileSync('dist/assembly-id.txt', hash.digest('hex').slice(0, 16));

@@ -13,7 +13,10 @@ const bearer = (token) => ({ authorization: `Bearer ${token}` });
 let open, guarded;
 
 beforeAll(async () => {
-  [open, guarded] = await Promise.all([startCollector(), startCollector({ env: { TURNTREE_INGEST_TOKEN: INGEST_TOKEN } })]);
+  [open, guarded] = await Promise.all([
+    startCollector(),
+    startCollector({ env: { TURNTREE_INGEST_TOKEN: INGEST_TOKEN } }),
+  ]);
 });
 afterAll(() => Promise.all([open.stop(), guarded.stop()]));
 
@@ -30,14 +33,27 @@ function grpcCode(collector, token) {
   const metadata = new Metadata();
   if (token) metadata.set('authorization', `Bearer ${token}`);
   const path = '/opentelemetry.proto.collector.logs.v1.LogsService/Export';
-  return new Promise((done) => client.makeUnaryRequest(path, (b) => b, (b) => b, Buffer.alloc(0), metadata, (error) => done(error?.code ?? status.OK))).finally(() => client.close());
+  return new Promise((done) =>
+    client.makeUnaryRequest(
+      path,
+      (b) => b,
+      (b) => b,
+      Buffer.alloc(0),
+      metadata,
+      (error) => done(error?.code ?? status.OK),
+    ),
+  ).finally(() => client.close());
 }
 
-test.each(['/api/v1/status', '/api/v1/turns', '/metrics'])('reading %s takes the viewer token and no other', async (path) => {
-  for (const headers of [{}, bearer('wrong'), bearer(INGEST_TOKEN), { cookie: 'turntree_viewer=' }]) expect(await statusOf(guarded, 'GET', path, headers)).toBe(401);
-  expect(await statusOf(open, 'GET', path)).toBe(401);
-  expect(await statusOf(guarded, 'GET', path, bearer(VIEWER_TOKEN))).toBe(200);
-});
+test.each(['/api/v1/status', '/api/v1/turns', '/metrics'])(
+  'reading %s takes the viewer token and no other',
+  async (path) => {
+    for (const headers of [{}, bearer('wrong'), bearer(INGEST_TOKEN), { cookie: 'turntree_viewer=' }])
+      expect(await statusOf(guarded, 'GET', path, headers)).toBe(401);
+    expect(await statusOf(open, 'GET', path)).toBe(401);
+    expect(await statusOf(guarded, 'GET', path, bearer(VIEWER_TOKEN))).toBe(200);
+  },
+);
 
 test('the health check needs no token, and the viewer does', async () => {
   expect([await statusOf(guarded, 'GET', '/healthz'), await statusOf(guarded, 'GET', '/')]).toEqual([200, 401]);
@@ -45,28 +61,49 @@ test('the health check needs no token, and the viewer does', async () => {
 
 test('the sign-in link sets a cookie that reads, and that other sites cannot write with', async () => {
   expect(await statusOf(open, 'GET', '/login?token=wrong')).toBe(401);
-  const [cookie, ...flags] = (await call(open, 'GET', `/login?token=${VIEWER_TOKEN}`)).headers['set-cookie'][0].split('; ');
+  const [cookie, ...flags] = (await call(open, 'GET', `/login?token=${VIEWER_TOKEN}`)).headers['set-cookie'][0].split(
+    '; ',
+  );
   expect(flags).toEqual(expect.arrayContaining(['HttpOnly', 'SameSite=Lax']));
   expect(cookie).not.toContain(VIEWER_TOKEN);
   expect(await statusOf(open, 'GET', '/api/v1/turns', { cookie })).toBe(200);
   expect(await statusOf(open, 'POST', '/api/v1/turns', { cookie, origin: 'http://127.0.0.1:1' })).toBe(403);
 });
 
-test.each(['/v1/traces', '/v1/logs', '/v1/metrics', '/v1/hooks/claude-code', '/v1/history/claude-code'])('who may post to %s', async (path) => {
-  const statuses = (collector, all) => Promise.all(all.map((headers) => statusOf(collector, 'POST', path, headers)));
-  const strangers = [{ origin: 'https://example.com' }, { origin: 'null' }, { host: 'example.com' }, { host: '127.0.0.1.example.com' }];
-  expect(await statuses(open, [{}, { host: 'localhost:4318' }, bearer(VIEWER_TOKEN), ...strangers])).toEqual([200, 200, 401, 403, 403, 403, 403]);
-  expect(await statuses(guarded, [{}, bearer('wrong'), bearer(VIEWER_TOKEN), { ...bearer(INGEST_TOKEN), host: 'example.com' }])).toEqual([401, 401, 401, 200]);
-});
+test.each(['/v1/traces', '/v1/logs', '/v1/metrics', '/v1/hooks/claude-code', '/v1/history/claude-code'])(
+  'who may post to %s',
+  async (path) => {
+    const statuses = (collector, all) => Promise.all(all.map((headers) => statusOf(collector, 'POST', path, headers)));
+    const strangers = [
+      { origin: 'https://example.com' },
+      { origin: 'null' },
+      { host: 'example.com' },
+      { host: '127.0.0.1.example.com' },
+    ];
+    expect(await statuses(open, [{}, { host: 'localhost:4318' }, bearer(VIEWER_TOKEN), ...strangers])).toEqual([
+      200, 200, 401, 403, 403, 403, 403,
+    ]);
+    expect(
+      await statuses(guarded, [
+        {},
+        bearer('wrong'),
+        bearer(VIEWER_TOKEN),
+        { ...bearer(INGEST_TOKEN), host: 'example.com' },
+      ]),
+    ).toEqual([401, 401, 401, 200]);
+  },
+);
 
 test('gRPC follows the same rules', async () => {
   expect([await grpcCode(open), await grpcCode(open, VIEWER_TOKEN)]).toEqual([status.OK, status.UNAUTHENTICATED]);
-  for (const token of [undefined, 'wrong', VIEWER_TOKEN]) expect(await grpcCode(guarded, token)).toBe(status.UNAUTHENTICATED);
+  for (const token of [undefined, 'wrong', VIEWER_TOKEN])
+    expect(await grpcCode(guarded, token)).toBe(status.UNAUTHENTICATED);
   expect(await grpcCode(guarded, INGEST_TOKEN)).toBe(status.OK);
 });
 
 test.each(['purge', 'rebuild', 'backup', 'restore'])('neither token is enough to %s', async (task) => {
-  for (const headers of [{}, bearer(VIEWER_TOKEN), bearer(INGEST_TOKEN)]) expect(await statusOf(guarded, 'POST', `/admin/${task}`, headers)).toBe(401);
+  for (const headers of [{}, bearer(VIEWER_TOKEN), bearer(INGEST_TOKEN)])
+    expect(await statusOf(guarded, 'POST', `/admin/${task}`, headers)).toBe(401);
 });
 
 test('tokens that the user chose are never printed', () => {
@@ -82,11 +119,14 @@ test('a generated token and the data folder are private', async () => {
 });
 
 test('a collector that cannot start names the cause and the flag', async () => {
-  const serve = async (args, env) => (await runTurntree(['serve', '--port', '0', '--grpc-port', '0', ...args], { env })).stderr;
+  const serve = async (args, env) =>
+    (await runTurntree(['serve', '--port', '0', '--grpc-port', '0', ...args], { env })).stderr;
   expect(await serve(['--host', '0.0.0.0'])).toContain('Set TURNTREE_INGEST_TOKEN');
   expect(await serve([], { TURNTREE_VIEWER_TOKEN: 'same', TURNTREE_INGEST_TOKEN: 'same' })).toContain('must differ');
   expect(await serve(['--port', new URL(open.url).port])).toMatch(/another program is using it. Pass another --port/);
-  expect(await serve(['--grpc-port', String(open.grpcPort)])).toMatch(/another program is using it. Pass another --grpc-port/);
+  expect(await serve(['--grpc-port', String(open.grpcPort)])).toMatch(
+    /another program is using it. Pass another --grpc-port/,
+  );
   expect(await serve([], { TURNTREE_DATA_DIR: open.dataDir })).toMatch(/is in use .* --data-dir/);
 });
 
@@ -95,15 +135,27 @@ test("secrets, and the user's own patterns, are masked before anything is stored
   const collector = await startCollector({ home, args: ['--mask', 'CUST-\\d+'] });
   const secrets = [`ghp_${'a1'.repeat(18)}`, 'hunter2hunter2', 'urlsecret', 'CUST-31337', 'resourcesecret'];
   const prompt = `Use ${secrets[0]} and DB_PASSWORD=${secrets[1]} for ${secrets[3]}`;
-  const tool = { tool_use_id: 't', tool_name: 'Bash', tool_input: { command: `psql postgres://app:${secrets[2]}@db/shop` } };
+  const tool = {
+    tool_use_id: 't',
+    tool_name: 'Bash',
+    tool_input: { command: `psql postgres://app:${secrets[2]}@db/shop` },
+  };
   await collector.ingest([
-    logsRequest([claudeLog('s', 'user_prompt', Date.now(), { prompt, 'prompt.id': 'p' })], { ...CLAUDE, 'deploy.token': secrets[4] }),
+    logsRequest([claudeLog('s', 'user_prompt', Date.now(), { prompt, 'prompt.id': 'p' })], {
+      ...CLAUDE,
+      'deploy.token': secrets[4],
+    }),
     hookRequest('claude-code', { session_id: 's', prompt_id: 'p', hook_event_name: 'PreToolUse', ...tool }, Date.now()),
   ]);
   const [{ spans }] = await collector.turnsOf('s');
-  expect([spans[0].prompt, spans[1].input]).toEqual(['Use [masked] and DB_PASSWORD=[masked] for [masked]', '{"command":"psql postgres://app:[masked]@db/shop"}']);
+  expect([spans[0].prompt, spans[1].input]).toEqual([
+    'Use [masked] and DB_PASSWORD=[masked] for [masked]',
+    '{"command":"psql postgres://app:[masked]@db/shop"}',
+  ]);
   await collector.stop();
   const stored = everythingStored(collector.dataDir);
-  expect(secrets.filter((secret) => stored.includes(secret) || filesHolding(collector.dataDir, secret).length)).toEqual([]);
+  expect(secrets.filter((secret) => stored.includes(secret) || filesHolding(collector.dataDir, secret).length)).toEqual(
+    [],
+  );
   removeFolder(home);
 });

@@ -53,7 +53,11 @@ test('a full queue asks senders to wait, and nothing is lost if they do', async 
     if (!reply.ok) waits.add(`${reply.status} ${reply.headers.get('retry-after')} ${(await reply.json()).message}`);
     return reply.ok;
   };
-  await Promise.all(sessions.map(async ({ requests }) => { for (const request of requests) await waitFor(() => accepted(request)); }));
+  await Promise.all(
+    sessions.map(async ({ requests }) => {
+      for (const request of requests) await waitFor(() => accepted(request));
+    }),
+  );
   await collector.settle();
   expect([...waits]).toEqual(['503 1 The queue is full.']);
   for (const session of sessions) await expectSums(collector, session);
@@ -70,7 +74,15 @@ test('an interrupted migration is finished, and a store from a newer release is 
   await collector.stop();
 
   queryStopped(collector.dataDir, 'INSERT INTO migrations VALUES (999)');
-  const { code, stderr } = await runTurntree(['serve', '--port', '0', '--grpc-port', '0', '--data-dir', collector.dataDir]);
+  const { code, stderr } = await runTurntree([
+    'serve',
+    '--port',
+    '0',
+    '--grpc-port',
+    '0',
+    '--data-dir',
+    collector.dataDir,
+  ]);
   expect([code, stderr]).toEqual([1, expect.stringContaining('format 999, from a newer Turntree')]);
 });
 
@@ -84,29 +96,50 @@ function canMount() {
   }
 }
 
-(canMount() ? test : test.skip)('a full disk refuses ingest, goes on reading, reopens, and resumes when space returns', async () => {
-  const [before, after] = [generateSession({ seed: 8 }), generateSession({ seed: 9 })];
-  const holder = spawn('unshare', ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=200m none "$0" && echo mounted && exec cat', home]);
-  await once(holder.stdout, 'data');
-  const wrapper = [execFileSync('which', ['nsenter']).toString().trim(), '-t', String(holder.pid), '-U', '-m', '--preserve-credentials'];
-  const inside = (script) => execFileSync(wrapper[0], [...wrapper.slice(1), 'sh', '-c', script, home], { stdio: 'ignore' });
-  try {
-    collector = await startCollector({ home, wrapper });
-    await collector.ingest(before.requests);
-    inside('cat /dev/zero > "$0/filler"; true');
+(canMount() ? test : test.skip)(
+  'a full disk refuses ingest, goes on reading, reopens, and resumes when space returns',
+  async () => {
+    const [before, after] = [generateSession({ seed: 8 }), generateSession({ seed: 9 })];
+    const holder = spawn('unshare', [
+      '-rm',
+      'sh',
+      '-c',
+      'mount -t tmpfs -o size=200m none "$0" && echo mounted && exec cat',
+      home,
+    ]);
+    await once(holder.stdout, 'data');
+    const wrapper = [
+      execFileSync('which', ['nsenter']).toString().trim(),
+      '-t',
+      String(holder.pid),
+      '-U',
+      '-m',
+      '--preserve-credentials',
+    ];
+    const inside = (script) =>
+      execFileSync(wrapper[0], [...wrapper.slice(1), 'sh', '-c', script, home], { stdio: 'ignore' });
+    try {
+      collector = await startCollector({ home, wrapper });
+      await collector.ingest(before.requests);
+      inside('cat /dev/zero > "$0/filler"; true');
 
-    const refused = await collector.post(after.requests[0]);
-    expect([refused.status, refused.headers.get('retry-after'), await refused.text()]).toEqual([503, '1', expect.stringContaining('MiB free')]);
-    await expectSums(collector, before);
-    await collector.stop('SIGKILL');
-    inside('cat /dev/zero >> "$0/filler"; true');
-    collector = await startCollector({ home, wrapper });
-    await expectSums(collector, before);
+      const refused = await collector.post(after.requests[0]);
+      expect([refused.status, refused.headers.get('retry-after'), await refused.text()]).toEqual([
+        503,
+        '1',
+        expect.stringContaining('MiB free'),
+      ]);
+      await expectSums(collector, before);
+      await collector.stop('SIGKILL');
+      inside('cat /dev/zero >> "$0/filler"; true');
+      collector = await startCollector({ home, wrapper });
+      await expectSums(collector, before);
 
-    inside('rm "$0/filler"');
-    await collector.ingest(after.requests);
-    await expectSums(collector, after);
-  } finally {
-    holder.kill();
-  }
-});
+      inside('rm "$0/filler"');
+      await collector.ingest(after.requests);
+      await expectSums(collector, after);
+    } finally {
+      holder.kill();
+    }
+  },
+);

@@ -68,8 +68,15 @@ describe.each(['embedded', 'server'])('on the %s driver', (driver) => {
 
   test("a purged user's past is gone, also when it arrives later, and their new work is kept", async () => {
     const user = 'leaver@example.com';
-    const [theirs, unseen, others] = [generateSession({ seed: 3, user }), generateSession({ seed: 4, user }), generateSession({ seed: 5 })];
-    const withoutTurn = logsRequest([claudeLog('idle-session', 'plugin_loaded', Date.now())], { ...CLAUDE, 'user.name': user });
+    const [theirs, unseen, others] = [
+      generateSession({ seed: 3, user }),
+      generateSession({ seed: 4, user }),
+      generateSession({ seed: 5 }),
+    ];
+    const withoutTurn = logsRequest([claudeLog('idle-session', 'plugin_loaded', Date.now())], {
+      ...CLAUDE,
+      'user.name': user,
+    });
     await start();
     await collector.ingest([...theirs.requests, ...others.requests, withoutTurn]);
     await succeeds('purge', '--user', user);
@@ -85,10 +92,15 @@ describe.each(['embedded', 'server'])('on the %s driver', (driver) => {
   });
 
   test('retention drops old sessions, and text retention keeps trees and sums through a rebuild and a late record', async () => {
-    const [ancient, old, fresh] = [400, 40, 0.1].map((days, i) => generateSession({ seed: 10 + i, start: Date.now() - days * DAY }));
+    const [ancient, old, fresh] = [400, 40, 0.1].map((days, i) =>
+      generateSession({ seed: 10 + i, start: Date.now() - days * DAY }),
+    );
     await start();
     await collector.ingest([ancient, old, fresh].flatMap((session) => session.requests));
-    const shapeOf = async () => (await collector.turnsOf(old.id)).map(({ spans }) => spans.map(({ id, parentId, rollup }) => ({ id, parentId, rollup })));
+    const shapeOf = async () =>
+      (await collector.turnsOf(old.id)).map(({ spans }) =>
+        spans.map(({ id, parentId, rollup }) => ({ id, parentId, rollup })),
+      );
     const shape = await shapeOf();
 
     await start('--retention', '1y', '--text-retention', '30d');
@@ -107,7 +119,11 @@ describe.each(['embedded', 'server'])('on the %s driver', (driver) => {
 
   test('a backup of the embedded store restores to the same replies', async () => {
     const source = await startCollector();
-    await source.ingest(['claude-code/04', 'claude-code/12', 'claude-code/14', 'opencode/02'].flatMap((name) => loadRecording(name).requests));
+    await source.ingest(
+      ['claude-code/04', 'claude-code/12', 'claude-code/14', 'opencode/02'].flatMap(
+        (name) => loadRecording(name).requests,
+      ),
+    );
     const file = join(home, 'backup.gz');
     expect((await runTurntree(['backup', file, '--data-dir', source.dataDir])).code).toBe(0);
     const replies = await allReplies(source);
@@ -149,7 +165,10 @@ test('the commands name what is wrong, and change nothing', async () => {
   const file = join(home, 'cut.gz');
   await succeeds('backup', file);
   writeFileSync(file, readFileSync(file).subarray(0, -100));
-  expect(await command('restore', file)).toMatchObject({ code: 1, stderr: expect.stringContaining('is not a whole Turntree backup') });
+  expect(await command('restore', file)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('is not a whole Turntree backup'),
+  });
   expect((await command('restore', join(home, 'absent'))).stderr).toContain('ENOENT');
   expect(await sessionIds()).toHaveLength(1);
 });

@@ -12,7 +12,9 @@ import { addServeOptions, type ServeOptions } from './serve-options';
 export type StoreOptions = Pick<ServeOptions, 'dataDir' | 'clickhouseUrl'>;
 
 export function addStoreOptions(command: Command): Command {
-  return command.addOption(dataDirFlag()).addOption(flag('--clickhouse-url <url>', 'the server, if no collector is running on this data folder'));
+  return command
+    .addOption(dataDirFlag())
+    .addOption(flag('--clickhouse-url <url>', 'the server, if no collector is running on this data folder'));
 }
 
 /** The options that `serve` has with no flag given. */
@@ -26,7 +28,10 @@ export class Admin {
   /** Unlike `fetch`, this has no time limit: a purge of a large store is slow to answer. */
   async call(task: string, body: object = {}): Promise<IncomingMessage> {
     const { url, adminToken } = this.collector;
-    const sent = request(`${url}/admin/${task}`, { method: 'POST', headers: { authorization: `Bearer ${adminToken}` } }).end(JSON.stringify(body));
+    const sent = request(`${url}/admin/${task}`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${adminToken}` },
+    }).end(JSON.stringify(body));
     const [reply] = (await once(sent, 'response')) as [IncomingMessage];
     if (reply.statusCode !== 200) throw new UserError(`The collector refused: ${await text(reply)}`);
     return reply;
@@ -42,7 +47,10 @@ export class Admin {
 }
 
 /** Runs a task against the collector that has the data folder. If there is none, one is started for it, on spare ports. */
-export async function withAdmin({ dataDir, clickhouseUrl }: StoreOptions, task: (admin: Admin) => Promise<void>): Promise<void> {
+export async function withAdmin(
+  { dataDir, clickhouseUrl }: StoreOptions,
+  task: (admin: Admin) => Promise<void>,
+): Promise<void> {
   const running = await findRunningCollector(dataDir);
   if (running) return task(new Admin(running));
   const own = await runCollector({ ...defaultServeOptions(), dataDir, clickhouseUrl, port: 0, grpcPort: 0 });

@@ -22,7 +22,11 @@ async function replay(file: string, url: string): Promise<void> {
   const { requests } = JSON.parse(brotliDecompressSync(readFileSync(file)).toString()) as { requests: Recorded[] };
   const authorization = `Bearer ${process.env.TURNTREE_INGEST_TOKEN ?? 'none'}`;
   const send = async ({ path, headers, text, base64 = '' }: Recorded): Promise<void> => {
-    const reply = await fetch(url + path, { method: 'POST', headers: { ...headers, authorization }, body: text ?? Buffer.from(base64, 'base64') });
+    const reply = await fetch(url + path, {
+      method: 'POST',
+      headers: { ...headers, authorization },
+      body: text ?? Buffer.from(base64, 'base64'),
+    });
     const answer = await reply.text();
     if (!reply.ok) throw new UserError(`The demo's recordings could not be loaded: ${answer}`);
   };
@@ -35,9 +39,13 @@ export function addDemoCommand(program: Command): void {
       const dataDir = mkdtempSync(join(tmpdir(), 'turntree-demo-'));
       process.once('exit', () => rmSync(dataDir, { recursive: true, force: true }));
       const collector = await runCollector({ ...defaultServeOptions(), ...listen, dataDir });
-      const files = readdirSync(RECORDINGS, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json.br'));
+      const files = readdirSync(RECORDINGS, { recursive: true, encoding: 'utf8' }).filter((name) =>
+        name.endsWith('.json.br'),
+      );
       for (const file of files) await replay(join(RECORDINGS, file), collector.url);
-      console.log(`The demo has ${files.length} recorded sessions, and is deleted when you stop it.\n  Open: ${signInLink(collector)}`);
+      console.log(
+        `The demo has ${files.length} recorded sessions, and is deleted when you stop it.\n  Open: ${signInLink(collector)}`,
+      );
     },
   );
 }

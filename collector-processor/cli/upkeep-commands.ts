@@ -28,7 +28,8 @@ async function purge(options: StoreOptions & { session?: string; user?: string }
   if (!value) throw new UserError('Say what to purge: --session <id> or --user <name>.');
   await withAdmin(options, async (admin) => {
     const { turns, found } = await admin.json<{ turns: number; found: boolean }>('purge', { kind, value });
-    if (!found) throw new UserError(`The store has nothing of the ${kind} ${JSON.stringify(value)}. Nothing was purged.`);
+    if (!found)
+      throw new UserError(`The store has nothing of the ${kind} ${JSON.stringify(value)}. Nothing was purged.`);
     await untilDone(admin);
     console.log(`Purged the ${kind}, with ${turns} ${turns === 1 ? 'turn' : 'turns'}.`);
   });
@@ -56,7 +57,8 @@ async function* backupPages(file: string): AsyncGenerator<JsonObject> {
 async function verify(file: string): Promise<number> {
   let [first, last]: (JsonObject | undefined)[] = [];
   for await (const page of backupPages(file)) [first, last] = [first ?? page, page];
-  if (first?.turntree !== 'backup' || last?.turntree !== 'end') throw new UserError(`${file} is not a whole Turntree backup.`);
+  if (first?.turntree !== 'backup' || last?.turntree !== 'end')
+    throw new UserError(`${file} is not a whole Turntree backup.`);
   return Number(first.format);
 }
 
@@ -77,7 +79,8 @@ async function backup(file: string, options: StoreOptions): Promise<void> {
 async function restore(file: string, options: StoreOptions): Promise<void> {
   const format = await verify(file);
   await withAdmin(options, async (admin) => {
-    if (format > (await admin.state()).format) throw new UserError(`${file} has format ${format}, from a newer Turntree. Upgrade Turntree.`);
+    if (format > (await admin.state()).format)
+      throw new UserError(`${file} has format ${format}, from a newer Turntree. Upgrade Turntree.`);
     for await (const page of backupPages(file)) if (!page.turntree) await admin.json('restore', page);
     await rebuild(admin);
   });
@@ -87,11 +90,13 @@ async function restore(file: string, options: StoreOptions): Promise<void> {
 /** A mistyped folder must not become a new, empty store that the command then succeeds on. */
 function requireStore(command: Command): void {
   const { dataDir, clickhouseUrl } = command.opts<StoreOptions>();
-  if (!clickhouseUrl && !existsSync(join(dataDir, 'store-id'))) throw new UserError(`There is no store in ${dataDir}. Pass --data-dir or --clickhouse-url.`);
+  if (!clickhouseUrl && !existsSync(join(dataDir, 'store-id')))
+    throw new UserError(`There is no store in ${dataDir}. Pass --data-dir or --clickhouse-url.`);
 }
 
 export function addUpkeepCommands(program: Command): void {
-  const add = (name: string, description: string): Command => addStoreOptions(program.command(name).description(description));
+  const add = (name: string, description: string): Command =>
+    addStoreOptions(program.command(name).description(description));
   add('purge', 'delete a session or a user for good')
     .addOption(new Option('--session <id>', 'the session to delete').conflicts('user'))
     .option('--user <name>', 'the user whose sessions so far to delete, as the pages show the name')
@@ -100,6 +105,9 @@ export function addUpkeepCommands(program: Command): void {
   add('rebuild', 'assemble all turns again from the stored records')
     .hook('preAction', requireStore)
     .action((options: StoreOptions) => withAdmin(options, rebuild).then(() => console.log('Rebuilt.     ')));
-  add('backup', 'write the whole store to one portable file').argument('<file>').hook('preAction', requireStore).action(backup);
+  add('backup', 'write the whole store to one portable file')
+    .argument('<file>')
+    .hook('preAction', requireStore)
+    .action(backup);
   add('restore', 'add a backup to the store').argument('<file>').action(restore);
 }

@@ -91,12 +91,18 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
 
     for (const [key, { facts, links, texts, reread }] of changes) {
       if (tombstones.coversKey(key)) continue;
-      for (const other of links) if (!tombstones.coversKey(other) && this.groups.link(key, other)) writes.addLink(key, other);
+      for (const other of links)
+        if (!tombstones.coversKey(other) && this.groups.link(key, other)) writes.addLink(key, other);
       const group = this.groups.of(key);
       for (const [ref, text] of texts) if (isNew(group.texts, key + ref)) writes.addText(key, ref, text);
       for (const fact of facts) {
         const known = group.facts.get(fact.id);
-        if (known ? !reread || (known.key === key && factJson(known) === factJson(fact)) : group.facts.size >= MAX_SESSION_FACTS) continue;
+        if (
+          known
+            ? !reread || (known.key === key && factJson(known) === factJson(fact))
+            : group.facts.size >= MAX_SESSION_FACTS
+        )
+          continue;
         if (known && known.key !== key) writes.retractFact(known);
         group.facts.set(fact.id, fact);
         group.stale = true;

@@ -22,7 +22,10 @@ function withoutPurged(turns: AssembledTurn[], group: Group, tombstones: Tombsto
   // Where the group has another session, only what is known to be the purged one's may go.
   const theirs = kept.length ? turns.flatMap((turn) => turn.keys) : [...group.keys];
   const doomed = theirs.filter((key) => !needed.has(key));
-  for (const each of [...doomed.map((key) => tombstone('key', key)), ...[...sessions].map((id) => tombstone('session', id))]) {
+  for (const each of [
+    ...doomed.map((key) => tombstone('key', key)),
+    ...[...sessions].map((id) => tombstone('session', id)),
+  ]) {
     if (tombstones.add(each)) writes.addTombstone(each);
   }
   for (const key of doomed) group.keys.delete(key);
@@ -34,7 +37,9 @@ function withoutPurged(turns: AssembledTurn[], group: Group, tombstones: Tombsto
 /** Writes the rows that differ from the store's and retracts those that are gone. Returns the turns that changed. */
 export function writeDifferences(group: Group, tombstones: Tombstones, writes: Writes): AssembledTurn[] {
   const adapter = adapterOfKey(group.home);
-  const assembled = adapter ? assemble(adapter, group.facts.values(), group.facts.size < MAX_SESSION_FACTS ? [] : [TOO_LARGE]) : [];
+  const assembled = adapter
+    ? assemble(adapter, group.facts.values(), group.facts.size < MAX_SESSION_FACTS ? [] : [TOO_LARGE])
+    : [];
   const turns = withoutPurged(assembled, group, tombstones, writes).map((turn) => ({ turn, rows: derivedRows(turn) }));
   const { home, written } = group;
   const current: Record<DerivedTable, Map<string, string>> = { spans: new Map(), agents: new Map(), turns: new Map() };

@@ -56,15 +56,15 @@ export function decodeHistory(vendor: string, body: Buffer, redactor: Redactor):
   const lines = jsonText(body).split('\n', MAX_REQUEST_RECORDS + 2);
   if (lines.length > MAX_REQUEST_RECORDS + 1) throw tooMany(MAX_REQUEST_RECORDS, 'lines');
   lines.forEach((line, i) => {
-      if (!line.trim()) return;
-      const sent = asObject(parseEmbedded(line));
-      const [attributes, timeNs] = [asObject(sent?.facts), nanosOf(sent?.time)];
-      if (!sent || !attributes || !timeNs || nestsDeeperThan(sent, MAX_NESTING)) return void badLines.push(i + 1);
-      const resource = entry(resources, JSON.stringify(sent.turntree), () =>
-        intake.resource(resourceOf(asObject(sent.turntree))),
-      );
-      intake.add({ source: 'history', name: vendor, timeNs, attributes, body: sent.content }, resource);
-    });
+    if (!line.trim()) return;
+    const sent = asObject(parseEmbedded(line));
+    const [attributes, timeNs] = [asObject(sent?.facts), nanosOf(sent?.time)];
+    if (!sent || !attributes || !timeNs || nestsDeeperThan(sent, MAX_NESTING)) return void badLines.push(i + 1);
+    const resource = entry(resources, JSON.stringify(sent.turntree), () =>
+      intake.resource(resourceOf(asObject(sent.turntree))),
+    );
+    intake.add({ source: 'history', name: vendor, timeNs, attributes, body: sent.content }, resource);
+  });
   return {
     batch: intake.finish(),
     rejected: badLines.length,

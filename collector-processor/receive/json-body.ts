@@ -18,7 +18,8 @@ function checkShape(bytes: Uint8Array): void {
     if (bytes[i] === QUOTE) {
       for (i++; i < bytes.length && bytes[i] !== QUOTE; i++) if (bytes[i] === BACKSLASH) i++;
     } else if (bracket === OPEN) {
-      if (++depth > MAX_JSON_DEPTH) throw new Refusal(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
+      if (++depth > MAX_JSON_DEPTH)
+        throw new Refusal(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
       if (++objects > MAX_REQUEST_OBJECTS) throw tooMany(MAX_REQUEST_OBJECTS, 'objects and lists');
     } else if (bracket === CLOSE) {
       depth--;

@@ -43,11 +43,15 @@ const KEY_SHAPES: [start: string, rest: string][] = [
 const QUOTED = String.raw`\\"[^"\n]*"?|"(?:[^"\\\n]|\\.){0,8192}"?|'[^'\n]*'?`;
 /** In source code, what follows `token =` is mostly a type, a variable or a call. */
 const CODE =
-  /^(?:(?:string|str|null|None|nil|undefined|true|false|await|new)\b\W*$|\$[{(]|\$[A-Z_]+$|process\.env|os\.environ|[\w.]+\(|[=>{[<]+$)/;
+  /^(?:(?:string|str|null|None|nil|undefined|true|false|await|new)\b\W*$|\$[{(]|\$[A-Z_]+$|process\.env|os\.environ|[=>{[<]+$)/;
+const CALL = /^[\w.]+\(/;
 
 function maskValue(match: string, lead: string, value: string): string {
   const quote = /^\\?["']/.exec(value)?.[0] ?? '';
-  if (quote ? value === quote + quote || value === quote : CODE.test(value)) return match;
+  if (
+    quote ? value === quote + quote || value === quote : CODE.test(value) || (lead.endsWith('= ') && CALL.test(value))
+  )
+    return match;
   return lead + quote + MASK + (value.endsWith(quote) ? quote : '');
 }
 

@@ -23,7 +23,10 @@ const SECRETS = [
   ['export DB_PASSWORD=a&b;c\nNEXT=1', 'export DB_PASSWORD=[masked]\nNEXT=1'],
   ['MY_SECRET="two words" GH_TOKEN=\'x y\'', 'MY_SECRET="[masked]" GH_TOKEN=\'[masked]\''],
   ['DB_PASSWORD=pa(ss)word', 'DB_PASSWORD=[masked]'],
-  ['  password: hunter2\n  aws_secret_access_key = abc/def', '  password: [masked]\n  aws_secret_access_key = [masked]'],
+  [
+    '  password: hunter2\n  aws_secret_access_key = abc/def',
+    '  password: [masked]\n  aws_secret_access_key = [masked]',
+  ],
   ['cut off {"client_secret": "abc", "x', 'cut off {"client_secret": "[masked]", "x'],
   ['cut off {"text": "A_TOKEN=\\"abc\\" ', 'cut off {"text": "A_TOKEN=\\"[masked]\\" '],
   ['mysql --password hunter2 shop', 'mysql --password [masked] shop'],
@@ -42,21 +45,35 @@ test.each([
 ])('leaves %j alone', (text) => expect(stored(text)).toBe(text));
 
 test('masks by name in objects and in embedded JSON, which stays JSON', () => {
-  const value = { env: { API_KEY: 'a', DB_PASSWORD: 1234 }, vars: [{ name: 'X_SECRET', value: 'b' }], 'http.request.header.authorization': ['c'] };
-  const masked = { env: { API_KEY: '[masked]', DB_PASSWORD: '[masked]' }, vars: [{ name: 'X_SECRET', value: '[masked]' }], 'http.request.header.authorization': ['[masked]'] };
+  const value = {
+    env: { API_KEY: 'a', DB_PASSWORD: 1234 },
+    vars: [{ name: 'X_SECRET', value: 'b' }],
+    'http.request.header.authorization': ['c'],
+  };
+  const masked = {
+    env: { API_KEY: '[masked]', DB_PASSWORD: '[masked]' },
+    vars: [{ name: 'X_SECRET', value: '[masked]' }],
+    'http.request.header.authorization': ['[masked]'],
+  };
   expect(stored(value)).toEqual(masked);
   expect(JSON.parse(JSON.parse(stored(JSON.stringify([JSON.stringify(value)])))[0])).toEqual(masked);
 });
 
 test('never masks a join key or a measure', () => {
-  const value = { 'session.id': `sk-${filler(30)}`, tool_use_id: `ghp_${filler(36)}`, callID: `sk-${filler(30)}`, time_to_first_token: 12 };
+  const value = {
+    'session.id': `sk-${filler(30)}`,
+    tool_use_id: `ghp_${filler(36)}`,
+    callID: `sk-${filler(30)}`,
+    time_to_first_token: 12,
+  };
   expect(stored(value)).toEqual(value);
 });
 
 test('a secret is masked at any depth of embedding, whatever surrounds it, and masking twice changes nothing', () => {
   const noise = fc.string({ unit: fc.constantFrom('a', '"', '\\', '\n', '\t', ' ', '{', '🌳'), maxLength: 8 });
   const property = fc.property(fc.constantFrom(...SECRETS), noise, fc.nat(3), ([text, masked], before, depth) => {
-    const embed = (inner) => Array.from({ length: depth }).reduce((json) => JSON.stringify({ text: json }), `x${before}\n${inner}`);
+    const embed = (inner) =>
+      Array.from({ length: depth }).reduce((json) => JSON.stringify({ text: json }), `x${before}\n${inner}`);
     expect(stored(embed(text))).toBe(embed(masked));
     expect(stored(embed(masked))).toBe(embed(masked));
   });
@@ -64,7 +81,24 @@ test('a secret is masked at any depth of embedding, whatever surrounds it, and m
 });
 
 // A pattern that took quadratic time would not finish these.
-test.each(['token=', 'token="', "token='x", 'token=\\"', '://a:', '://', 'bearer a', 'eyJ', '-eyJaaaaaaaaaa', '-----BEGIN PRIVATE KEY-----', '--', 'sk-', '-sk-a', 'secret ', 'token=a.'])(
-  'gets through four megabytes of %j',
-  (unit) => expect(redactor.mask(`token ${unit.repeat((4 << 20) / unit.length)} DB_PASSWORD=\n\nhello`)).toEqual(expect.any(String)),
+test.each([
+  'token=',
+  'token="',
+  "token='x",
+  'token=\\"',
+  '://a:',
+  '://',
+  'bearer a',
+  'eyJ',
+  '-eyJaaaaaaaaaa',
+  '-----BEGIN PRIVATE KEY-----',
+  '--',
+  'sk-',
+  '-sk-a',
+  'secret ',
+  'token=a.',
+])('gets through four megabytes of %j', (unit) =>
+  expect(redactor.mask(`token ${unit.repeat((4 << 20) / unit.length)} DB_PASSWORD=\n\nhello`)).toEqual(
+    expect.any(String),
+  ),
 );

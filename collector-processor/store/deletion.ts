@@ -13,7 +13,8 @@ export async function deleteWhere(db: Database, table: string, condition: string
   if (!(await select(db, `SELECT 1 FROM ${table} WHERE ${condition} LIMIT 1`, params, LONG_WORK)).length) return;
   if (db.kind === 'embedded') {
     const [disk] = await select<{ free: number }>(db, 'SELECT min(free_space) AS free FROM system.disks');
-    if (disk && disk.free < MIN_FREE_BYTES) throw new Error(`Deleting needs ${MIN_FREE_BYTES >> 20} MiB of free disk space.`);
+    if (disk && disk.free < MIN_FREE_BYTES)
+      throw new Error(`Deleting needs ${MIN_FREE_BYTES >> 20} MiB of free disk space.`);
   }
   await execute(db, `ALTER TABLE ${table} DELETE WHERE ${condition} SETTINGS mutations_sync = 2`, params, LONG_WORK);
 }
@@ -22,9 +23,20 @@ export async function deleteWhere(db: Database, table: string, condition: string
  * Deletes the rows whose `column` has a value that `values` selects. ClickHouse keeps the text of a deletion on disk,
  * so it names only hashes.
  */
-export async function deleteMatching(db: Database, table: string, column: string, values: string, params: Params = {}): Promise<void> {
+export async function deleteMatching(
+  db: Database,
+  table: string,
+  column: string,
+  values: string,
+  params: Params = {},
+): Promise<void> {
   const sql = `SELECT DISTINCT toString(cityHash64(value)) AS hash FROM (${values})`;
-  await deleteHashed(db, table, column, (await select<{ hash: string }>(db, sql, params, LONG_WORK)).map((row) => row.hash));
+  await deleteHashed(
+    db,
+    table,
+    column,
+    (await select<{ hash: string }>(db, sql, params, LONG_WORK)).map((row) => row.hash),
+  );
 }
 
 export async function deleteHashed(db: Database, table: string, column: string, all: readonly string[]): Promise<void> {
@@ -34,13 +46,19 @@ export async function deleteHashed(db: Database, table: string, column: string, 
 }
 
 export function deleteUnusedResources(db: Database): Promise<void> {
-  return deleteMatching(db, 'resources', 'id', 'SELECT id AS value FROM resources WHERE id NOT IN (SELECT DISTINCT resource FROM records)');
+  return deleteMatching(
+    db,
+    'resources',
+    'id',
+    'SELECT id AS value FROM resources WHERE id NOT IN (SELECT DISTINCT resource FROM records)',
+  );
 }
 
 /** The parts that a deletion replaced are removed in the background. A server keeps them for minutes, and is not waited for. */
 export async function untilOffDisk(db: Database): Promise<void> {
   if (db.kind === 'server') return;
-  const replaced = 'SELECT concat(table, name) AS part FROM system.parts WHERE database = currentDatabase() AND NOT active AND _state != \'\'';
+  const replaced =
+    "SELECT concat(table, name) AS part FROM system.parts WHERE database = currentDatabase() AND NOT active AND _state != ''";
   const read = async (): Promise<string[]> => (await select<{ part: string }>(db, replaced)).map((row) => row.part);
   const waitingFor = new Set(await read());
   while ((await read()).some((part) => waitingFor.has(part))) await sleep(200);

@@ -126,7 +126,12 @@ export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): Der
     if (span.kind !== 'agent') return;
     const last = lastActivity.get(span.id)!;
     const { key, digest: spanDigest } = derived[i]!;
-    derived.push({ table: 'agents', key, digest: digest(spanDigest + last), cells: () => [...context, ...agentCells(span, last)] });
+    derived.push({
+      table: 'agents',
+      key,
+      digest: digest(spanDigest + last),
+      cells: () => [...context, ...agentCells(span, last)],
+    });
   });
 
   const [doc, claims] = [JSON.stringify(turn), JSON.stringify(logClaims)];

@@ -69,7 +69,9 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   const sessions: Session[] = [];
 
   function connect(): Session {
-    const session = new engine.Session(join(dataDir, 'clickhouse'), { connectionArgs: [`--config-file=${configFile}`] });
+    const session = new engine.Session(join(dataDir, 'clickhouse'), {
+      connectionArgs: [`--config-file=${configFile}`],
+    });
     const settings = Object.entries(SESSION_SETTINGS).map(([name, value]) => `${name} = ${value}`);
     session.query(`CREATE DATABASE IF NOT EXISTS ${DATABASE}; USE ${DATABASE}; SET ${settings.join()}`);
     sessions.push(session);
@@ -80,7 +82,8 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   let lanes: Record<NonNullable<QueryOptions['lane']>, Lane>;
   try {
     // It is not written again, so that the store opens on a full disk.
-    if (!existsSync(configFile) || readFileSync(configFile, 'utf8') !== ENGINE_CONFIG) writeFileSync(configFile, ENGINE_CONFIG);
+    if (!existsSync(configFile) || readFileSync(configFile, 'utf8') !== ENGINE_CONFIG)
+      writeFileSync(configFile, ENGINE_CONFIG);
     lanes = { read: lane('read'), write: lane('write'), upkeep: lane('upkeep') };
   } catch (cause) {
     throw new UserError(
@@ -98,7 +101,9 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
       try {
         return (await lanes[lane].use((session) => session.queryAsync(script, { format }))).text();
       } catch (error) {
-        throw String(error).includes('TIMEOUT_EXCEEDED') ? new QueryTimeout(`The query took more than ${seconds} s.`) : error;
+        throw String(error).includes('TIMEOUT_EXCEEDED')
+          ? new QueryTimeout(`The query took more than ${seconds} s.`)
+          : error;
       }
     },
     async insert(table, columns, values) {

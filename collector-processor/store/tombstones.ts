@@ -21,7 +21,11 @@ export function hashInSql(column: string): string {
 }
 
 export function tombstone(kind: Tombstone['kind'], value: string): Tombstone {
-  return { kind, hash: kind === 'session' ? sessionPrefix(value) : hashOf(value), at: kind === 'user' ? Date.now() : 0 };
+  return {
+    kind,
+    hash: kind === 'session' ? sessionPrefix(value) : hashOf(value),
+    at: kind === 'user' ? Date.now() : 0,
+  };
 }
 
 export function formatTombstone({ kind, hash, at }: Tombstone): string {
@@ -30,11 +34,21 @@ export function formatTombstone({ kind, hash, at }: Tombstone): string {
 
 /** What was purged. */
 export class Tombstones {
-  private readonly latest = { session: new Map<string, number>(), user: new Map<string, number>(), key: new Map<string, number>() };
+  private readonly latest = {
+    session: new Map<string, number>(),
+    user: new Map<string, number>(),
+    key: new Map<string, number>(),
+  };
 
   static async read(db: Database): Promise<Tombstones> {
     const tombstones = new Tombstones();
-    for (const row of await select<Tombstone>(db, 'SELECT kind, hash, at FROM tombstones ORDER BY at', {}, { lane: 'write' })) tombstones.add(row);
+    for (const row of await select<Tombstone>(
+      db,
+      'SELECT kind, hash, at FROM tombstones ORDER BY at',
+      {},
+      { lane: 'write' },
+    ))
+      tombstones.add(row);
     return tombstones;
   }
 
@@ -51,6 +65,9 @@ export class Tombstones {
 
   coversTurn({ id, user, start }: Turn<unknown>): boolean {
     const { session, user: users } = this.latest;
-    return session.has(id.slice(0, 12)) || (user !== null && users.size > 0 && start <= (users.get(hashOf(user)) ?? -Infinity));
+    return (
+      session.has(id.slice(0, 12)) ||
+      (user !== null && users.size > 0 && start <= (users.get(hashOf(user)) ?? -Infinity))
+    );
   }
 }

@@ -2,7 +2,14 @@
 
 export type Cell = string | number | boolean | null | readonly string[] | readonly number[];
 
-const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r', '\0': '\\0', "'": "\\'" };
+const ESCAPES: Record<string, string> = {
+  '\\': '\\\\',
+  '\t': '\\t',
+  '\n': '\\n',
+  '\r': '\\r',
+  '\0': '\\0',
+  "'": "\\'",
+};
 const UNESCAPES: Record<string, string> = { b: '\b', f: '\f', t: '\t', n: '\n', r: '\r', 0: '\0' };
 const SPECIAL = /[\\\t\n\r\0]/;
 const ALL_SPECIAL = /[\\\t\n\r\0]/g;

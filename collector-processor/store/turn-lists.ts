@@ -1,5 +1,6 @@
 // The lists of turns and sessions.
 import { TURN_FILTERS, type FiltersReply, type TurnFilter, type TurnFilters, type TurnsQuery } from '../../schema/api';
+import { NO_VALUE } from '../../schema/figures';
 import { select, selectDocs, type Database, type Params } from './database';
 import { STORED_TURN, type StoredTurn } from './turn-reads';
 
@@ -36,7 +37,7 @@ function where(query: Omit<ListQuery, 'limit'>): { sql: string; params: Params }
   for (const filter of TURN_FILTERS) {
     if (!query[filter]?.length) continue;
     conditions.push(`hasAny(${FILTER_VALUES[filter]}, {${filter}:Array(String)})`);
-    params[filter] = query[filter];
+    params[filter] = query[filter].map((value) => (value === NO_VALUE ? '' : value));
   }
   if (query.hasErrors) conditions.push("(tool_errors + api_errors > 0 OR outcome = 'error')");
   if (query.q) {

@@ -16,9 +16,15 @@ export interface UpkeepState {
 }
 
 export async function readUpkeepState(db: Database): Promise<UpkeepState> {
-  const sql = "SELECT name, value FROM upkeep FINAL UNION ALL SELECT 'purgeWanted', toString(count()) FROM tombstones FINAL";
+  const sql =
+    "SELECT name, value FROM upkeep FINAL UNION ALL SELECT 'purgeWanted', toString(count()) FROM tombstones FINAL";
   const rows = await select<{ name: string; value: string }>(db, sql, {}, { lane: 'write' });
-  return { purgeDone: '0', rebuildWanted: '', rebuildDone: '', ...Object.fromEntries(rows.map(({ name, value }) => [name, value])) };
+  return {
+    purgeDone: '0',
+    rebuildWanted: '',
+    rebuildDone: '',
+    ...Object.fromEntries(rows.map(({ name, value }) => [name, value])),
+  };
 }
 
 export function writeUpkeepState(db: Database, changes: Partial<UpkeepState>): Promise<void> {

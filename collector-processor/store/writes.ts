@@ -26,7 +26,10 @@ export class Writes {
   private readonly links = this.open('links', ['key', 'other']);
   private readonly facts = this.open('facts', ['key', 'id', 'fact', 'version', 'is_deleted']);
   private readonly derived = Object.fromEntries(
-    Object.entries(DERIVED_TABLES).map(([table, { key, columns }]) => [table, this.open(table, [...key, ...BOOKKEEPING, ...columns])]),
+    Object.entries(DERIVED_TABLES).map(([table, { key, columns }]) => [
+      table,
+      this.open(table, [...key, ...BOOKKEEPING, ...columns]),
+    ]),
   ) as Record<DerivedTable, string[]>;
 
   /** `version` is higher than that of any row in the store. */
@@ -80,11 +83,21 @@ export class Writes {
   dropKeys(keys: readonly string[]): void {
     const cells = new Set(keys.map(escapeText));
     const isKept = (line: string): boolean => !cells.has(line.slice(0, line.indexOf('\t')));
-    const records = this.records.flatMap((rows) => rows.toString().split(/(?<=\n)/).filter(isKept));
+    const records = this.records.flatMap((rows) =>
+      rows
+        .toString()
+        .split(/(?<=\n)/)
+        .filter(isKept),
+    );
     const resources = new Set(records.map((line) => parseRecord(line).resource));
     this.records = toBuffers(records);
     for (const lines of [this.texts, this.facts]) keepOnly(lines, isKept);
-    keepOnly(this.links, (line) => line.slice(0, -1).split('\t').every((cell) => !cells.has(cell)));
+    keepOnly(this.links, (line) =>
+      line
+        .slice(0, -1)
+        .split('\t')
+        .every((cell) => !cells.has(cell)),
+    );
     keepOnly(this.resources, (line) => resources.has(line.slice(0, line.indexOf('\t'))));
   }
 

@@ -25,14 +25,24 @@ const OWN_KEYS = {
 };
 
 /** Notes that something is to be purged. Returns how many turns it has. */
-export async function markPurged(db: Database, { kind, value }: PurgeTarget): Promise<{ turns: number; found: boolean }> {
+export async function markPurged(
+  db: Database,
+  { kind, value }: PurgeTarget,
+): Promise<{ turns: number; found: boolean }> {
   const column = kind === 'session' ? 'session_id' : 'user';
   const sql = `SELECT session_id AS id, count() AS turns FROM turns FINAL
     WHERE session_id IN (SELECT session_id FROM turns FINAL WHERE ${column} = {value:String}) GROUP BY id`;
   const sessions = await select<{ id: string; turns: number }>(db, sql, { value }, LONG_WORK);
-  const keys = kind === 'session' && sessions.length ? [] : await select<{ key: string }>(db, OWN_KEYS[kind], { value }, LONG_WORK);
+  const keys =
+    kind === 'session' && sessions.length
+      ? []
+      : await select<{ key: string }>(db, OWN_KEYS[kind], { value }, LONG_WORK);
   const found = sessions.length + keys.length > 0;
-  const tombstones = [tombstone(kind, value), ...sessions.map(({ id }) => tombstone('session', id)), ...keys.map(({ key }) => tombstone('key', key))];
+  const tombstones = [
+    tombstone(kind, value),
+    ...sessions.map(({ id }) => tombstone('session', id)),
+    ...keys.map(({ key }) => tombstone('key', key)),
+  ];
   if (found) await db.insert('tombstones', TOMBSTONE_COLUMNS, Buffer.from(tombstones.map(formatTombstone).join('')));
   return { turns: sessions.reduce((sum, session) => sum + session.turns, 0), found };
 }
@@ -50,7 +60,13 @@ export async function sweepPurged(db: Database, assembler: Assembler): Promise<v
   for (const [table, { key }] of Object.entries(DERIVED_TABLES)) {
     await deleteMatching(db, table, `substring(${key[0]}, 1, 12)`, `SELECT hash AS value FROM ${purged('session')}`);
   }
-  for (const [table, column] of [['records', 'key'], ['texts', 'key'], ['facts', 'key'], ['links', 'key'], ['links', 'other']] as const) {
+  for (const [table, column] of [
+    ['records', 'key'],
+    ['texts', 'key'],
+    ['facts', 'key'],
+    ['links', 'key'],
+    ['links', 'other'],
+  ] as const) {
     const keys = `SELECT value FROM (SELECT DISTINCT ${column} AS value FROM ${table}) WHERE ${hashInSql('value')} IN ${purged('key')}`;
     await deleteMatching(db, table, column, keys);
   }

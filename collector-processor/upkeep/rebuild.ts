@@ -23,9 +23,13 @@ const verdictOf = (line: string): string => {
 /** Runs stored records through today's adapters. Gives the batch, and the old rows of records whose key has changed. */
 function reread(lines: string[], resources: Map<string, JsonObject>): { batch: Batch; moved: string[] } {
   const builder = new BatchBuilder();
-  const prepared = new Map([...resources].map(([id, attributes]) => [id, builder.resource(attributes, JSON.stringify(attributes))]));
+  const prepared = new Map(
+    [...resources].map(([id, attributes]) => [id, builder.resource(attributes, JSON.stringify(attributes))]),
+  );
   // A record can be read before its resource is written. The round that is writing it reads it as today's adapters do.
-  const kept = lines.map((line) => ({ line, record: parseRecord(line) })).filter(({ record }) => prepared.has(record.resource));
+  const kept = lines
+    .map((line) => ({ line, record: parseRecord(line) }))
+    .filter(({ record }) => prepared.has(record.resource));
   for (const { record } of kept) builder.addKept(record, { ...prepared.get(record.resource)!, id: record.resource });
 
   const batch = builder.finish();
@@ -33,11 +37,17 @@ function reread(lines: string[], resources: Map<string, JsonObject>): { batch: B
   const hasFact = new Set([...batch.changes.values()].flatMap(({ facts }) => facts.map((fact) => fact.key + fact.id)));
   for (const change of batch.changes.values()) change.reread = [];
   for (const { line, record } of kept) {
-    if (!hasFact.has(keyOf(line) + record.id)) (entry(batch.changes, keyOf(line), noChange).reread ??= []).push(record.id);
+    if (!hasFact.has(keyOf(line) + record.id))
+      (entry(batch.changes, keyOf(line), noChange).reread ??= []).push(record.id);
   }
   const changed = fresh.filter((line, i) => verdictOf(line) !== verdictOf(kept[i]!.line));
   return {
-    batch: { ...batch, rows: Buffer.from(changed.map((line) => `${line}\n`).join('')), resources: new Map(), heard: new Map() },
+    batch: {
+      ...batch,
+      rows: Buffer.from(changed.map((line) => `${line}\n`).join('')),
+      resources: new Map(),
+      heard: new Map(),
+    },
     moved: kept.filter(({ line }, i) => keyOf(line) !== keyOf(fresh[i]!)).map(({ line }) => `${line}\t1\n`),
   };
 }
@@ -52,7 +62,13 @@ export async function* rebuild(db: Database, assembler: Assembler): AsyncGenerat
   await assembler.aside(async () => {});
   for await (const { rows } of pagesOf(db, 'records', RECORD_COLUMNS)) {
     const lines = linesOf(rows);
-    const { batch, moved } = reread(lines, await readResources(db, lines.map((line) => parseRecord(line).resource)));
+    const { batch, moved } = reread(
+      lines,
+      await readResources(
+        db,
+        lines.map((line) => parseRecord(line).resource),
+      ),
+    );
     await assembler.store([batch]);
     if (moved.length) await db.insert('records', [...RECORD_COLUMNS, 'is_deleted'], Buffer.from(moved.join('')));
     yield Math.min(0.99, (done += lines.length) / total);

@@ -10,7 +10,15 @@ export interface Retention {
 }
 
 /** In this order, an interrupted run never leaves trees whose facts are gone, which a late record would shrink. */
-const EVERYTHING = { spans: 'home', agents: 'home', turns: 'home', records: 'key', texts: 'key', facts: 'key', links: 'key' };
+const EVERYTHING = {
+  spans: 'home',
+  agents: 'home',
+  turns: 'home',
+  records: 'key',
+  texts: 'key',
+  facts: 'key',
+  links: 'key',
+};
 const TEXT = { records: 'key', texts: 'key' };
 
 /**
@@ -26,7 +34,7 @@ const ACTIVITY = `SELECT key, if(countIf(used) > 0, maxIf(at, used), max(at)) AS
 /** All keys that are linked to these, each with the others of its group. */
 async function groupsOf(db: Database, keys: readonly string[]): Promise<string[][]> {
   const neighbours = new Map(keys.map((key): [string, string[]] => [key, []]));
-  for (let frontier = [...keys]; frontier.length; ) {
+  for (let frontier = [...keys]; frontier.length;) {
     const links = await readLinks(db, frontier);
     frontier = [...new Set(links.map((link) => link.other))].filter((key) => !neighbours.has(key));
     for (const key of frontier) neighbours.set(key, []);
@@ -50,7 +58,10 @@ async function expiredKeys(db: Database, before: number, stillIn: string): Promi
     WHERE (idle AND key IN (SELECT key FROM ${stillIn})) OR key IN (SELECT key FROM links)`;
   const rows = await select<{ key: string; idle: number; used: number }>(db, sql, { before }, LONG_WORK);
   const known = new Map(rows.map((row) => [row.key, row]));
-  const groups = await groupsOf(db, rows.filter((row) => row.idle).map((row) => row.key));
+  const groups = await groupsOf(
+    db,
+    rows.filter((row) => row.idle).map((row) => row.key),
+  );
   return groups.flatMap((keys) => {
     const members = keys.flatMap((key) => known.get(key) ?? []);
     const judges = members.some((member) => member.used) ? members.filter((member) => member.used) : members;

@@ -33,7 +33,11 @@ export function startUpkeep(parts: UpkeepParts, retention: Retention): Upkeep {
     await parts.settled();
     await writeUpkeepState(db, { error: '' });
     let reply = {};
-    if (task === 'purge') reply = await markPurged(db, { kind: body.kind === 'user' ? 'user' : 'session', value: asString(body.value) ?? '\0' });
+    if (task === 'purge')
+      reply = await markPurged(db, {
+        kind: body.kind === 'user' ? 'user' : 'session',
+        value: asString(body.value) ?? '\0',
+      });
     // A restore may have brought back what was purged.
     else await writeUpkeepState(db, { rebuildWanted: randomUUID(), rebuildProgress: '0', purgeDone: '0' });
     worker.wake();

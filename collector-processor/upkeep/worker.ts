@@ -65,7 +65,10 @@ export class UpkeepWorker {
         if (await this.step()) continue;
       } catch (error) {
         [this.rebuilding, waitMs] = [undefined, RETRY_MS];
-        await writeUpkeepState(db, { error: messageOf(error) }).then(() => console.error(`Upkeep failed: ${messageOf(error)}`), () => {});
+        await writeUpkeepState(db, { error: messageOf(error) }).then(
+          () => console.error(`Upkeep failed: ${messageOf(error)}`),
+          () => {},
+        );
       }
       if (this.woken) continue;
       await new Promise<void>((resolve) => {
@@ -84,7 +87,8 @@ export class UpkeepWorker {
     this.lastSeen = seen;
 
     const assembler = this.parts.assembler();
-    if (assembler !== this.assembler) [this.assembler, this.rebuilding] = [assembler?.on('purged', () => this.wake()), undefined];
+    if (assembler !== this.assembler)
+      [this.assembler, this.rebuilding] = [assembler?.on('purged', () => this.wake()), undefined];
     if (!assembler) return false;
 
     if (state.purgeWanted !== state.purgeDone) {
@@ -93,7 +97,10 @@ export class UpkeepWorker {
       await writeUpkeepState(db, { purgeDone: state.purgeWanted });
     } else if (state.rebuildWanted !== state.rebuildDone || state.assembledBy !== this.assemblyId) {
       await writeUpkeepState(db, await this.rebuildFurther(assembler, state.rebuildWanted));
-    } else if ((this.retention.retention ?? this.retention.textRetention) && performance.now() - this.lastRetention > RETENTION_EVERY_MS) {
+    } else if (
+      (this.retention.retention ?? this.retention.textRetention) &&
+      performance.now() - this.lastRetention > RETENTION_EVERY_MS
+    ) {
       await this.parts.settled();
       await assembler.aside(() => applyRetention(db, this.retention)).finally(changed);
       this.lastRetention = performance.now();

@@ -8,7 +8,10 @@ import type { Request } from './recordings';
  */
 export async function sendWhileKilling(start: () => Promise<Collector>, requests: Request[], { kills, seed }) {
   const random = seeded(seed);
-  const left = requests.map((request) => ({ request, at: random.next() })).sort((a, b) => a.at - b.at).map(({ request }) => request);
+  const left = requests
+    .map((request) => ({ request, at: random.next() }))
+    .sort((a, b) => a.at - b.at)
+    .map(({ request }) => request);
   for (let toGo = kills; toGo > 0; toGo--) {
     const collector = await start();
     let allowance = Math.ceil((left.length / (toGo + 1)) * (0.5 + random.next()));

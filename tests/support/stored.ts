@@ -7,13 +7,27 @@ import { packagePath } from '../../collector-processor/package';
 export function queryStopped(dataDir: string, sql: string): string {
   const script = `const db = new (require('chdb').Session)(process.argv[1]); db.query('USE turntree');
     require('fs').writeFileSync(1, db.query(process.argv[2], 'TSV')); db.close();`;
-  return execFileSync(process.execPath, ['-e', script, join(dataDir, 'clickhouse'), sql], { cwd: packagePath(), encoding: 'utf8', maxBuffer: 2 ** 28 });
+  return execFileSync(process.execPath, ['-e', script, join(dataDir, 'clickhouse'), sql], {
+    cwd: packagePath(),
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
 }
 
 /** Every row of every table, replaced and retracted ones too. */
 export function everythingStored(dataDir: string): string {
-  const tables = queryStopped(dataDir, "SELECT name FROM system.tables WHERE database = 'turntree' AND engine LIKE '%MergeTree'");
-  return queryStopped(dataDir, tables.trim().split('\n').map((table) => `SELECT toString(tuple(*)) FROM ${table}`).join(' UNION ALL '));
+  const tables = queryStopped(
+    dataDir,
+    "SELECT name FROM system.tables WHERE database = 'turntree' AND engine LIKE '%MergeTree'",
+  );
+  return queryStopped(
+    dataDir,
+    tables
+      .trim()
+      .split('\n')
+      .map((table) => `SELECT toString(tuple(*)) FROM ${table}`)
+      .join(' UNION ALL '),
+  );
 }
 
 /** The files under a folder that hold a text, uncompressed. */
@@ -24,11 +38,18 @@ export function filesHolding(folder: string, text: string): string[] {
 
 /** All that the API says of what is stored. */
 export async function allReplies(collector) {
-  const [{ sessions }, { turns }] = [await collector.get('sessions?limit=1000'), await collector.get('turns?limit=1000')];
+  const [{ sessions }, { turns }] = [
+    await collector.get('sessions?limit=1000'),
+    await collector.get('turns?limit=1000'),
+  ];
   const details = [];
   for (const { id } of turns) {
     const turn = await collector.get(`turns/${id}`);
-    details.push(turn, await collector.get(`turns/${id}/logs?noise=true&limit=1000`), await collector.get(`turns/${id}/spans/${turn.spans.at(-1).id}`));
+    details.push(
+      turn,
+      await collector.get(`turns/${id}/logs?noise=true&limit=1000`),
+      await collector.get(`turns/${id}/spans/${turn.spans.at(-1).id}`),
+    );
   }
   return { sessions, turns, details };
 }
