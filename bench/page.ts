@@ -9,39 +9,76 @@ const PRESSES = 15;
 
 const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 
-/** From a click on a link to the turn until its first rows are painted, and the part of that spent on its request. */
-function timeOpening(page: Page, href: string): Promise<{ total: number; request: number }> {
+/** Runs each step, and gives the medians of the time that it reports and of the page's own CPU time, as `wall (CPU)`. */
+async function timed(page: Page, rounds: number, step: (round: number) => Promise<number>, reset = async () => {}) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const cpuMs = async () => {
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === 'TaskDuration').value * 1000;
+  };
+  const [wall, cpu] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    if (round) await reset();
+    const before = await cpuMs();
+    wall.push(await step(round));
+    cpu.push((await cpuMs()) - before);
+  }
+  await devtools.detach();
+  return `${median(wall)} (${median(cpu)})`;
+}
+
+/** From a click on a link to the turn until its first rows are painted. */
+function open(page: Page, href: string): Promise<number> {
   return page.evaluate(async (href) => {
     const link = document.body.appendChild(Object.assign(document.createElement('a'), { href }));
-    performance.clearResourceTimings();
     const start = performance.now();
     link.click();
     link.remove();
-    while (!document.querySelector('[role=treeitem]')) await new Promise(requestAnimationFrame);
-    await new Promise((done) => setTimeout(done));
-    const request = performance.getEntriesByType('resource').find(({ name }) => /\/turns\/\w+$/.test(name));
-    return { total: performance.now() - start, request: request.duration };
+    await new Promise((done) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector('[role=treeitem]')) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(done));
+      });
+      observer.observe(document.body, { childList: true, subtree: true });
+    });
+    return performance.now() - start;
   }, href);
 }
 
-/** The median time from a key going down until the next frame is painted. */
-async function timeKeys(page: Page, keys: string[]): Promise<number> {
-  const times = [];
-  for (let press = 0; press < PRESSES; press++) {
-    const time = await page.evaluate(
-      async (key) => {
-        const start = performance.now();
-        document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
-        await new Promise(requestAnimationFrame);
-        await new Promise((done) => setTimeout(done));
-        return performance.now() - start;
-      },
-      keys[press % keys.length],
-    );
-    times.push(time);
-    await page.waitForTimeout(60);
-  }
-  return median(times);
+/** From a key going down until the next frame is painted. */
+function press(page: Page, key: string): Promise<number> {
+  return page.evaluate(async (key) => {
+    const start = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+  }, key);
+}
+
+async function measure(page: Page, turnId: string) {
+  const leave = async () => {
+    await page.goBack();
+    await page.getByRole('table').waitFor();
+  };
+  const keys = (...cycle: string[]) => timed(page, PRESSES, (round) => press(page, cycle[round % cycle.length]));
+  await page.getByRole('table').waitFor();
+  const opening = await timed(page, OPENINGS, () => open(page, `${APP}/turn/${turnId}?tab=waterfall`), leave);
+  const requests = await page.evaluate(
+    (id) =>
+      performance.getEntriesByType('resource').flatMap(({ name, duration }) => (name.endsWith(id) ? duration : [])),
+    turnId,
+  );
+  const [nextRow, nextError] = [await keys('j'), await keys('n')];
+  await press(page, 'Home');
+  return {
+    opening,
+    'of it the request': median(requests),
+    'next row': nextRow,
+    'next error': nextError,
+    'collapse or expand all': await keys('ArrowLeft', 'ArrowRight'),
+  };
 }
 
 export async function benchPage() {
@@ -58,22 +95,7 @@ export async function benchPage() {
     for (const [name, turn] of Object.entries(turns)) {
       await collector.ingest(turn.flush(), 2);
       const { page, problems } = await openViewer(browser, collector, 'sessions');
-      const openings = [];
-      for (let round = 0; round < OPENINGS; round++) {
-        if (round) await page.goBack();
-        await page.getByRole('tree').waitFor({ state: 'detached' });
-        openings.push(await timeOpening(page, `${APP}/turn/${turn.traceId}?tab=waterfall`));
-      }
-      const [nextRow, nextError] = [await timeKeys(page, ['j']), await timeKeys(page, ['n'])];
-      await page.keyboard.press('Home');
-      table[name] = {
-        'first opening, ms': Math.round(openings[0].total),
-        'median opening, ms': median(openings.map(({ total }) => total)),
-        'of it the request, ms': median(openings.map(({ request }) => request)),
-        'next row, ms': nextRow,
-        'next error, ms': nextError,
-        'collapse or expand, ms': await timeKeys(page, ['ArrowLeft', 'ArrowRight']),
-      };
+      table[name] = await measure(page, turn.traceId);
       if (problems.length) throw new Error(`The page failed on ${name}: ${problems.join('\n')}`);
       await page.close();
     }
@@ -81,6 +103,7 @@ export async function benchPage() {
     await browser.close();
     await collector.stop();
   }
+  console.log("The turn page: median milliseconds by the clock (and of the page's CPU time)");
   console.table(table);
   return table;
 }
