@@ -3,7 +3,7 @@ const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSig
 const dollars = (digits: Intl.NumberFormatOptions): Intl.NumberFormat =>
   new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', ...digits });
 const cents = dollars({});
-const belowOneDollar = dollars({ minimumFractionDigits: 2, maximumFractionDigits: 4 });
+const belowOneDollar = dollars({ minimumFractionDigits: 4 });
 const belowFourDigits = dollars({ maximumSignificantDigits: 2 });
 
 /** `340ms`, `4.2s`, `3m 05s`, `2h 10m`. */
