@@ -63,9 +63,16 @@ export function forgetConnections(): void {
   rmSync(savedPath(), { force: true });
 }
 
-export function saveConnection({ endpoint, capture, ...rest }: Connection, vendor: string): void {
+/** A project's team and its choice of `full` are its own, and do not become the defaults. */
+export function saveConnection(
+  { endpoint, capture, token, user, team }: Connection,
+  vendor: string,
+  isForProject: boolean,
+): void {
   const { endpoints } = readSaved();
-  const entry = { ...rest, capture: { ...endpoints?.[endpoint]?.capture, [vendor]: capture } };
+  const before = endpoints?.[endpoint];
+  const choice = isForProject && capture === 'full' ? {} : { [vendor]: capture };
+  const entry = { token, user, team: isForProject ? before?.team : team, capture: { ...before?.capture, ...choice } };
   const saved: Saved = { latest: endpoint, endpoints: { ...endpoints, [endpoint]: entry } };
   writePrivately(savedPath(), `${JSON.stringify(saved, null, 2)}\n`);
 }

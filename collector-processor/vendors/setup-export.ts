@@ -1,4 +1,5 @@
 // What the vendors' OTLP settings have in common.
+import { packagePath } from '../package';
 import { asString } from '../record/values';
 import type { Plan, Target } from './setup';
 
@@ -7,6 +8,8 @@ export interface Destination {
   /** The setting's name and place, in words. */
   source: string;
   value: string;
+  /** Set if it wins over the files that we can write. */
+  isFixed?: boolean;
 }
 
 export function destinationsIn(
@@ -33,15 +36,23 @@ export function mayExport(target: Target, found: Destination[], plan: Plan): boo
   const list = others
     .map(({ source, value }) => `${source} is ${value.replace(/\/\/[^/]*@|\?.*/g, hideCredentials)}`)
     .join('; ');
-  if (target.replaceExport) plan.notes.push(`Its earlier export is replaced until you uninstall: ${list}.`);
-  else {
-    plan.problems.push(
-      `It already exports elsewhere: ${list}. That is left as it is, so Turntree gets hooks only. ` +
-        `To run both, point the agent at an OpenTelemetry Collector that exports to your backend and to ${target.endpoint} ` +
-        '(see docs/connecting-agents.md). To send to Turntree alone, install again with --replace-export.',
-    );
+  const isFixed = others.some((other) => other.isFixed);
+  if (target.replaceExport && !isFixed) {
+    plan.notes.push(`Its earlier export is replaced until you uninstall: ${list}.`);
+    return true;
   }
-  return target.replaceExport;
+  plan.warnings.push(
+    `It already exports elsewhere: ${list}. That is left as it is, so only its hooks are sent straight to Turntree. ` +
+      `To run both, point the agent at an OpenTelemetry Collector that exports to your backend and to ${target.endpoint}, ` +
+      `as in ${packagePath('provisioning', 'otel-collector', 'config.yaml')}. ` +
+      `To send to Turntree alone, ${isFixed ? 'unset the variable and install again' : 'install again with --replace-export'}.`,
+  );
+  return false;
+}
+
+/** For agents whose environment wins over their settings files. */
+export function fixedDestinations({ env }: Target, names: readonly string[]): Destination[] {
+  return destinationsIn(env, names, 'the environment').map((destination) => ({ ...destination, isFixed: true }));
 }
 
 const hideCredentials = (part: string): string => (part.startsWith('?') ? '' : '//');

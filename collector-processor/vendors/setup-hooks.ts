@@ -30,9 +30,11 @@ export function posixWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replaceAll('$', () => "$''")}'`;
 }
 
-export function powerShellWord(word: string): string {
-  return /^[\w:./-]+$/.test(word) ? word : `'${word.replace(/['‘-‛]/g, '$&$&')}'`;
+export function powerShellString(text: string): string {
+  return `'${text.replace(/['‘-‛]/g, '$&$&')}'`;
 }
+
+const powerShellWord = (word: string): string => (/^[\w:./-]+$/.test(word) ? word : powerShellString(word));
 
 /** On Windows the agents use PowerShell, which runs a quoted program only after `&`. */
 export function commandLine({ command, platform }: Target): string {

@@ -14,6 +14,8 @@ export interface Plan {
   notes: string[];
   /** What only the user may do, such as approving hooks or editing a shell profile. */
   steps: string[];
+  /** Why Turntree gets less than it could, though the user may want it so. */
+  warnings: string[];
   /** What keeps data from arriving, each with its fix. */
   problems: string[];
 }
@@ -59,7 +61,7 @@ export interface Setup {
 }
 
 export function emptyPlan(): Plan {
-  return { files: [], notes: [], steps: [], problems: [] };
+  return { files: [], notes: [], steps: [], warnings: [], problems: [] };
 }
 
 export function setEach(parent: SettingPath, values: JsonObject): Change[] {

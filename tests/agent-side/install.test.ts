@@ -192,6 +192,31 @@ test("writes no token into a project, and nothing into the user's settings", asy
   expect(machine.snapshot()).toEqual(before);
 });
 
+test("one project's choices do not spread to another, and the two scopes do not mix", async () => {
+  const machine = newMachine({ 'a/.git/HEAD': '', 'b/.git/HEAD': '' });
+  const install = (cwd: string, ...more: string[]) =>
+    machine.run(['install', 'cursor', '--scope', 'project', ...more], { cwd });
+  await install('a', '--endpoint', REMOTE, '--capture', 'full', '--team', 'pay');
+  await install('b');
+  await install('a');
+  expect(machine.json('a/.cursor/hooks.json').hooks.stop[0].command).toMatch(/--capture full --team pay$/);
+  expect(machine.json('b/.cursor/hooks.json').hooks.stop[0].command).toMatch(/--capture minimal$/);
+  expect(await machine.run(['install', 'cursor'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(machine.path('a')),
+  });
+});
+
+test('writes no token through a link into a repository', async () => {
+  const machine = newMachine({ 'dotfiles/.git/HEAD': '', 'dotfiles/claude.json': '{}', '.claude/keep': '' });
+  symlinkSync(machine.path('dotfiles/claude.json'), machine.path(CLAUDE));
+  const before = machine.snapshot();
+  expect((await machine.run(['install', '--token-stdin'], { input: TOKEN })).stderr).toContain(
+    'lies in the Git repository',
+  );
+  expect(machine.snapshot()).toEqual(before);
+});
+
 test("follows the vendors' own variables, and keeps a linked file a link", async () => {
   const machine = newMachine({ 'dotfiles/codex.toml': '', 'elsewhere/keep': '' });
   symlinkSync(machine.path('dotfiles/codex.toml'), machine.path('elsewhere/config.toml'));

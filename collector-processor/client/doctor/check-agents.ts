@@ -51,6 +51,7 @@ function checkInstall(
       return [about.fail(`Turntree's settings in ${changed.join(' and ')} are missing or out of date. ${fix}`)];
     const findings = plan.problems.map(about.fail);
     if (findings.length === 0) findings.push(about.ok(`Its settings${where} are in place, with ${capture} capture.`));
+    findings.push(...plan.warnings.map(about.warn));
     const heard = lastHeard?.[setup.id];
     if (heard) findings.push(about.ok(`Last heard from at ${new Date(heard).toLocaleString()}.`));
     else if (lastHeard)

@@ -4,6 +4,7 @@ import { asObject, asString, parseEmbedded } from '../../record/values';
 import { messageOf } from '../../user-error';
 import { authorization, type Connection } from '../connection';
 import { reasonIn, request } from '../request';
+import { findViewer } from '../viewer';
 import { findingsAbout, type Finding } from './finding';
 import { isExact, probeRequest, type ProbeReply } from './probe';
 
@@ -21,10 +22,7 @@ const ingest = findingsAbout('Ingest');
 const readBack = findingsAbout('Read-back');
 
 /** Each link is checked only if the one before it holds. */
-export async function checkCollector(
-  { endpoint, token }: Connection,
-  viewerToken: string | undefined,
-): Promise<CollectorCheck> {
+export async function checkCollector({ endpoint, token }: Connection, dataDir: string): Promise<CollectorCheck> {
   const check: CollectorCheck = { findings: [], accepts: false };
   const passes = (finding: Finding): boolean => {
     check.findings.push(finding);
@@ -43,6 +41,10 @@ export async function checkCollector(
     const sent = await ask('/v1/traces', token, { method: 'POST', body: JSON.stringify(probeRequest(id)) });
     check.accepts = passes(await judgeIngest(sent, token));
     if (!check.accepts) return check;
+    const viewerToken = await findViewer({ endpoint, dataDir }).then(
+      (viewer) => viewer.token,
+      () => undefined,
+    );
     if (!viewerToken) {
       passes(
         readBack.warn(

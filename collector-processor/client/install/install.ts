@@ -1,19 +1,23 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { createTwoFilesPatch } from 'diff';
-import { MASK } from '../../redact/patterns';
-import { Redactor } from '../../redact/redactor';
 import { messageOf, UserError } from '../../user-error';
 import type { Setup } from '../../vendors/setup';
 import { SETUPS } from '../../vendors/setup-registry';
-import { forgetConnections, resolveConnection, saveConnection, type ConnectionOptions } from '../connection';
+import {
+  forgetConnections,
+  isLoopback,
+  resolveConnection,
+  saveConnection,
+  type ConnectionOptions,
+} from '../connection';
 import { clientPath } from '../files';
 import { temporaryPlaceNote } from '../own-command';
 import { projectRoot } from '../repository';
-import { checkWritable, removeEmptyFolders, writeEdits, type Edit } from './disk';
+import { checkWritable, removeEmptyFolders, writeEdits } from './disk';
 import { prepareInstall, prepareUninstall, thisMachine } from './prepare';
 import { findReceipt, readReceipts, saveReceipt } from './receipts';
+import { reportEdits, reportPlan } from './report';
 
 export interface InstallOptions extends ConnectionOptions {
   scope: 'user' | 'project';
@@ -28,35 +32,48 @@ export function install(options: InstallOptions): boolean {
   checkValues(options);
   const project = projectOf(options);
 
-  const succeeded = forEachVendor(setups, (setup) => {
-    if (project && findReceipt(setup.id, undefined)) {
-      // Both sets of hooks would run, and a project's `minimal` could not hold back the user's `full`.
-      throw new UserError(`It is already connected for every project. Run \`turntree uninstall ${setup.id}\` first.`);
-    }
-    const earlier = findReceipt(setup.id, project);
-    const connection = resolveConnection({ ...options, vendor: setup.id });
-    const replaceExport = options.replaceExport ?? earlier?.replaceExport ?? false;
-    const { plan, edits, receipt } = prepareInstall({ setup, connection, project, replaceExport });
-    checkWritable(edits);
-    if (!options.dryRun) {
-      saveConnection(connection, setup.id);
-      writeEdits(edits);
-      saveReceipt(receipt);
-    }
-    const verb = options.dryRun ? 'would send' : 'sends';
-    console.log(`${setup.label} ${verb} to ${connection.endpoint}, with ${CAPTURE_WORDS[connection.capture]}.`);
-    report(edits, options, connection.token);
-    if (project)
-      plan.notes.push("The project's files now name paths on this machine. Keep those lines out of version control.");
-    for (const [label, lines] of Object.entries({ Note: plan.notes, Problem: plan.problems, 'To do': plan.steps })) {
-      for (const line of lines) console.log(`  ${label}: ${line}`);
-    }
-  });
+  const succeeded = forEachVendor(setups, (setup) => installOne(setup, project, options));
   const closing = options.dryRun
     ? 'Nothing was written.'
     : succeeded && 'Restart any agent that is running, then check with `turntree doctor`.';
   for (const line of [temporaryPlaceNote(), closing]) if (line) console.log(line);
   return succeeded;
+}
+
+function installOne(setup: Setup, project: string | undefined, options: InstallOptions): void {
+  const other = readReceipts().find(
+    (receipt) =>
+      receipt.vendor === setup.id && !receipt.project !== !project && existsSync(receipt.project ?? homedir()),
+  );
+  if (other) {
+    // Both sets of hooks would run, and the `minimal` of one could not hold back the `full` of the other.
+    const command = `turntree uninstall ${setup.id}${other.project ? ' --scope project' : ''}`;
+    throw new UserError(
+      `It is already connected ${other.project ? `in ${other.project}` : 'for every project'}. Run \`${command}\` ${other.project ? 'there ' : ''}first.`,
+    );
+  }
+  // Installing again keeps the earlier choices, unless the collector is another one.
+  const earlier = findReceipt(setup.id, project);
+  const endpoint = resolveConnection({ endpoint: options.endpoint ?? earlier?.endpoint }).endpoint;
+  const kept = earlier?.endpoint === endpoint ? { capture: earlier.capture, team: earlier.team } : {};
+  const connection = resolveConnection({ ...kept, ...options, endpoint, vendor: setup.id });
+  const replaceExport = options.replaceExport ?? earlier?.replaceExport ?? false;
+  const { plan, edits, receipt } = prepareInstall({ setup, connection, project, replaceExport });
+  checkWritable(edits);
+  if (!options.dryRun) {
+    saveConnection(connection, setup.id, project !== undefined);
+    writeEdits(edits);
+    saveReceipt(receipt);
+  }
+  console.log(
+    `${setup.label} ${options.dryRun ? 'would send' : 'sends'} to ${endpoint}, with ${CAPTURE_WORDS[connection.capture]}.`,
+  );
+  reportEdits(edits, options.dryRun, connection.token);
+  if (project)
+    plan.notes.push("The project's files now name paths on this machine. Keep those lines out of version control.");
+  if (endpoint.startsWith('http:') && !isLoopback(endpoint))
+    plan.warnings.push('The endpoint is not https, so the network can read all that is sent.');
+  reportPlan(plan);
 }
 
 export function uninstall(options: InstallOptions): boolean {
@@ -76,7 +93,7 @@ export function uninstall(options: InstallOptions): boolean {
       if (receipt) saveReceipt({ ...receipt, files: [] });
     }
     console.log(`${setup.label} ${options.dryRun ? 'would be' : 'is'} disconnected.`);
-    report(changed, options, connection.token);
+    reportEdits(changed, options.dryRun, connection.token);
     if (!receipt) console.log('  Note: There is no record of this install, so any OTLP settings are left as they are.');
   });
   if (!found && succeeded) console.log(`Nothing to remove with --scope ${options.scope}.`);
@@ -137,22 +154,4 @@ function forEachVendor(setups: readonly Setup[], action: (setup: Setup) => void)
     }
   }
   return succeeded;
-}
-
-function report(edits: Edit[], { dryRun }: InstallOptions, token: string | undefined): void {
-  for (const { path, current, next } of edits) {
-    if (current === next) console.log(`  Unchanged: ${path}`);
-    else if (!dryRun)
-      console.log(`  ${next === undefined ? 'Removed' : current === undefined ? 'Created' : 'Updated'}: ${path}`);
-    else {
-      const patch = createTwoFilesPatch(path, path, current ?? '', next ?? '', undefined, undefined, { context: 2 });
-      const masked = patch
-        .replace(/^=+\n/, '')
-        .trimEnd()
-        .split('\n')
-        .map((line) => new Redactor().mask(line))
-        .join('\n');
-      console.log(token ? masked.replaceAll(token, MASK) : masked);
-    }
-  }
 }

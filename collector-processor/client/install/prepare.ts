@@ -1,13 +1,15 @@
 // Works out what connecting or disconnecting one vendor would change. It writes nothing.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { packagePath } from '../../package';
+import { UserError } from '../../user-error';
 import { CONTEXT_ATTRIBUTES } from '../../vendors/context';
 import type { Machine, Plan, Setup, Target } from '../../vendors/setup';
 import type { Connection } from '../connection';
-import { clientPath } from '../files';
+import { clientPath, ifExists } from '../files';
 import { hookArguments } from '../hook/arguments';
 import { ownCommand } from '../own-command';
+import { projectRoot } from '../repository';
 import { modeOf, readSettingsText, topMissingFolder, type Edit } from './disk';
 import { applyPlan, isInPlace, isOwnFile, removeOwnHooks, revert } from './file-edits';
 import { findReceipt, type FileReceipt, type Receipt } from './receipts';
@@ -52,6 +54,7 @@ export function prepareInstall(request: Request): Prepared {
     }
     const receipt = applyPlan(setup.id, filePlan, old ? edits.get(path)!.next : current);
     const isSecret = connection.token !== undefined && JSON.stringify(filePlan).includes('Bearer ');
+    if (isSecret) refuseIfInRepository(path);
     const mode = old?.mode ?? modeOf(path);
     files.push({
       ...receipt,
@@ -79,6 +82,16 @@ export function prepareUninstall(request: Request): Edit[] {
     removeOwnHooks(settings, id);
     return { path, current, next: settings.text };
   });
+}
+
+/** Settings are often links into a repository of dotfiles, from where the token would be pushed. */
+function refuseIfInRepository(path: string): void {
+  const real = ifExists(() => realpathSync(path));
+  const root = real && projectRoot(real);
+  if (!root || root === ifExists(() => realpathSync(projectRoot(homedir()) ?? homedir()))) return;
+  throw new UserError(
+    `${path} is left as it is: it would hold the ingest token, and it lies in the Git repository ${root}. Move it out of the repository, and install again.`,
+  );
 }
 
 function undo(vendor: string, file: FileReceipt): Edit {

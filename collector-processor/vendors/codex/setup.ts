@@ -36,7 +36,7 @@ function plan(target: Target): Plan {
   plan.steps.push('Start Codex, type /hooks and approve the Turntree hooks. Codex runs none until you do.');
 
   if (target.project) {
-    plan.problems.push(
+    plan.warnings.push(
       "Codex ignores [otel] in a project's settings, and its hooks have no tokens. For tokens and cost, install with --scope user.",
     );
   } else {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { JsonObject } from '../../../schema/json';
 import { asObject, asString } from '../../record/values';
 import { emptyPlan, setEach, type Change, type Machine, type Plan, type Setup, type Target } from '../setup';
-import { destinationsIn, headersOf, isOurs, mayExport, type Destination } from '../setup-export';
+import { destinationsIn, fixedDestinations, headersOf, isOurs, mayExport, type Destination } from '../setup-export';
 import { addHooks, quietCommandLine } from '../setup-hooks';
 
 const EVENTS = ['BeforeAgent', 'AfterAgent'];
@@ -20,6 +20,7 @@ function plan(target: Target): Plan {
   const path = target.project ? join(target.project, '.gemini', 'settings.json') : userFile;
   const files = [...new Set([userFile, path])];
   const found = files.flatMap((file) => destinations(asObject(target.read(file).telemetry) ?? {}, file));
+  found.push(...fixedDestinations(target, OVERRIDES));
   const telemetry = target.sendsContent ? turnOnExport(target, found, plan) : keepExportOff(target, found, plan);
   const events = target.sendsContent && telemetry.length > 0 ? EVENTS : EVENTS_WITHOUT_EXPORT;
   const hook = (event: string): JsonObject => ({
@@ -54,12 +55,6 @@ function destinations(telemetry: JsonObject, file: string): Destination[] {
 }
 
 function turnOnExport(target: Target, found: Destination[], plan: Plan): Change[] {
-  // These win over the file: with one set, turning content on would send it to someone else.
-  const overrides = destinationsIn(target.env, OVERRIDES, 'the environment');
-  if (!mayExport({ ...target, replaceExport: false }, overrides, plan)) {
-    plan.steps.push(`Unset ${OVERRIDES.filter((name) => target.env[name]).join(' and ')}, and install again.`);
-    return [];
-  }
   if (!mayExport(target, found, plan)) return [];
   if (target.project && target.token) {
     plan.steps.push(
@@ -83,6 +78,5 @@ function keepExportOff(target: Target, found: Destination[], plan: Plan): Change
   plan.notes.push(
     "Gemini CLI's export stays off, because it holds the prompt of `gemini -p` whatever the settings say. Its hooks do not say which of two parallel subagents made a call, and miss the routing calls.",
   );
-  const all = [...found, ...destinationsIn(target.env, OVERRIDES, 'the environment')];
-  return all.some(({ value }) => isOurs(target, value)) ? setEach(['telemetry'], { enabled: false }) : [];
+  return found.some(({ value }) => isOurs(target, value)) ? setEach(['telemetry'], { enabled: false }) : [];
 }

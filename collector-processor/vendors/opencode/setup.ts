@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { asString } from '../../record/values';
 import { emptyPlan, setEach, type Machine, type Plan, type Setup, type Target } from '../setup';
-import { destinationsIn, isOurs, mayExport } from '../setup-export';
-import { posixWord, powerShellWord } from '../setup-hooks';
+import { fixedDestinations, isOurs, mayExport } from '../setup-export';
+import { posixWord, powerShellString } from '../setup-hooks';
 
 const folder = ({ home, env }: Machine): string =>
   join(asString(env.XDG_CONFIG_HOME) ?? join(home, '.config'), 'opencode');
@@ -14,7 +14,7 @@ function plan(target: Target): Plan {
   const root = target.project ? join(target.project, '.opencode') : folder(target);
   plan.files.push({ path: join(root, 'plugins', 'turntree.js'), text: pluginFile(target) });
 
-  const found = destinationsIn(target.env, ['OTEL_EXPORTER_OTLP_ENDPOINT'], 'the environment');
+  const found = fixedDestinations(target, ['OTEL_EXPORTER_OTLP_ENDPOINT']);
   const exportsToUs = found.some(({ value }) => isOurs(target, value));
   if (!target.sendsContent) {
     plan.notes.push(
@@ -22,7 +22,7 @@ function plan(target: Target): Plan {
     );
     if (exportsToUs)
       plan.problems.push('OpenCode still exports its own logs to Turntree: unset OTEL_EXPORTER_OTLP_ENDPOINT.');
-  } else if (mayExport({ ...target, replaceExport: false }, found, plan)) {
+  } else if (mayExport(target, found, plan)) {
     const commented = join(root, 'opencode.jsonc');
     const path = target.exists(commented) ? commented : join(root, 'opencode.json');
     plan.files.push({ path, changes: setEach(['experimental'], { openTelemetry: true }) });
@@ -41,7 +41,7 @@ function startCommand({ endpoint, token, platform }: Target): string {
     const headers = token
       ? '; $env:OTEL_EXPORTER_OTLP_HEADERS = "Authorization=Bearer $env:TURNTREE_INGEST_TOKEN"'
       : '';
-    return `$env:OTEL_EXPORTER_OTLP_ENDPOINT = '${powerShellWord(endpoint).replace(/^'|'$/g, '')}'${headers}`;
+    return `$env:OTEL_EXPORTER_OTLP_ENDPOINT = ${powerShellString(endpoint)}${headers}`;
   }
   const headers = token ? ' OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer $TURNTREE_INGEST_TOKEN"' : '';
   return `opencode() { OTEL_EXPORTER_OTLP_ENDPOINT=${posixWord(endpoint)}${headers} command opencode "$@"; }`;
