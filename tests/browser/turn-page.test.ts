@@ -1,6 +1,6 @@
 import { formatCost } from '../../grafana-plugin/common/format';
 import { accessibilityFaults, useBrowser } from '../support/browser';
-import { makeTurn } from '../support/made-turn';
+import { makeTurn, wideTurn } from '../support/made-turn';
 import { button, detailOf, figuresIn, hasCount, rowsOf, selectedRow, shows, TALL, useRecordings } from './turn-support';
 
 const site = useRecordings(['01', '03', '04', '06', '07', '09', '12']);
@@ -40,6 +40,19 @@ test('a card says what a subagent was given, what came back, where it failed, an
 
   await button(card, 'Show span: Bash').click();
   await shows(selectedRow(page), 'Bash node test/cart.js');
+  await page.goBack();
+  await card.waitFor();
+});
+
+test('Back from a span returns to its place in a long conversation', async () => {
+  const turn = wideTurn(3000);
+  await site.collector.ingest(turn.flush());
+  const page = await open(site.collector, `turn/${turn.traceId}`);
+  await page.getByRole('article', { name: 'Prompt' }).hover();
+  await page.mouse.wheel(0, 100_000);
+  const card = page.getByRole('article').filter({ hasText: 'Do part 2801.' });
+  await button(card, 'Show span: subagent').click();
+  await shows(selectedRow(page), 'Part 2801');
   await page.goBack();
   await card.waitFor();
 });

@@ -1,7 +1,7 @@
 // The pieces that describe an agent, wherever it is shown.
 import { css, cx } from '@emotion/css';
 import { Badge, LinkButton } from '@grafana/ui';
-import type { ReactElement } from 'react';
+import { memo, type ReactElement } from 'react';
 import { Figures } from '../../common/Figures';
 import { formatCount, plural } from '../../common/format';
 import { hrefOf } from '../../common/links';
@@ -38,10 +38,13 @@ export function AgentBadges({ agent }: AgentProps): ReactElement {
   );
 }
 
+/** Its tooltips are the dearest part of a row to draw, and every key press draws the rows. */
+const SteadyFigures = memo(Figures);
+
 /** The agent's own calls. Those of the agents below it are theirs. */
 export function AgentFigures({ agent }: AgentProps): ReactElement {
   const { turn, durationOf } = useTurn();
-  return <Figures compact rollup={agent.rollup} durationMs={durationOf(agent)} vendor={turn.vendorInfo} />;
+  return <SteadyFigures compact rollup={agent.rollup} durationMs={durationOf(agent)} vendor={turn.vendorInfo} />;
 }
 
 export function ReportedTotals({

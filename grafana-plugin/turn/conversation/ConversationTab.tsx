@@ -1,11 +1,11 @@
 import { css, cx } from '@emotion/css';
 import { Icon, TextLink } from '@grafana/ui';
-import { useMemo, useRef, type ReactElement } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactElement } from 'react';
 import { turnPath } from '../../common/links';
 import { AgentBadges } from '../agents/AgentParts';
 import { CallStatus } from '../CallStatus';
 import { agentTitle } from '../model/labels';
-import { hasFailed, type ShownAgent, type ShownSpan } from '../model/scope';
+import { hasFailed, lineageOf, type ShownAgent, type ShownSpan } from '../model/scope';
 import { useTurn } from '../state/context';
 import { useVirtualRows } from '../state/use-virtual-rows';
 import { themedStyles, useCommonStyles } from '../styles';
@@ -95,10 +95,19 @@ function ItemView({ item }: { item: Item }): ReactElement {
 
 export function ConversationTab(): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
-  const { scope } = useTurn();
+  const { scope, view } = useTurn();
   const items = useMemo(() => conversationOf(scope), [scope]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualRows(items, scroller, estimatedHeight);
+  // It opens at the selected span's item, or at the card of the subagent that holds it.
+  const [opensAt] = useState(() => {
+    const lineage = new Set([...lineageOf(scope.byId.get(view.span))].map(({ span }) => span.id));
+    return items.findLastIndex(({ id }) => lineage.has(id));
+  });
+  useEffect(() => {
+    if (opensAt > 0) virtualizer.scrollToIndex(opensAt, { align: 'center' });
+  }, [opensAt, virtualizer]);
+
   return (
     <div ref={scroller} className={common.scroller}>
       <VirtualItems virtualizer={virtualizer} rows={items}>

@@ -8,7 +8,12 @@ import { themedStyles } from '../styles';
 
 export function ShowSpan({ span }: { span: ShownSpan }): ReactElement {
   const styles = useStyles();
-  const { showSpan } = useTurn();
+  const { changeView, showSpan } = useTurn();
+  const show = (): void => {
+    // So that Back returns to this item.
+    changeView({ tab: 'conversation', span: span.id }, 'replace');
+    showSpan(span.id);
+  };
   return (
     <Button
       className={styles.quiet}
@@ -16,7 +21,7 @@ export function ShowSpan({ span }: { span: ShownSpan }): ReactElement {
       variant="secondary"
       fill="text"
       aria-label={`Show span: ${spanTitle(span)}`}
-      onClick={() => showSpan(span.id)}
+      onClick={show}
     >
       Show span
     </Button>

@@ -40,10 +40,10 @@ export function useUrlView(): [View, ChangeView] {
   const view = { ...readView(search), ...pending };
   const changeView: ChangeView = (wanted, history) => {
     const change = { tab: view.tab, ...wanted };
-    if (history !== 'push') return setDraft((last) => ({ place, change: { ...last?.change, ...change } }));
+    if (!history) return setDraft((last) => ({ place, change: { ...last?.change, ...change } }));
     if (pending) writeView(pending, true);
     setDraft(undefined);
-    writeView(change, false);
+    writeView(change, history === 'replace');
   };
   return [view, changeView];
 }

@@ -28,8 +28,8 @@ export const DEFAULT_VIEW = {
 
 export type View = typeof DEFAULT_VIEW;
 
-/** `push` makes the change a step that Back undoes. */
-export type ChangeView = (change: Partial<View>, history?: 'push') => void;
+/** `push` makes the change a step that Back undoes. `replace` rewrites the present step at once. */
+export type ChangeView = (change: Partial<View>, history?: 'push' | 'replace') => void;
 
 export function listOf(value: string): string[] {
   return value ? value.split('\n') : [];
