@@ -135,6 +135,7 @@ describe('rollouts of earlier versions', () => {
     row(at(3), 'response_item', { type: 'function_call_output', call_id: 'c1', output: 'Exit code: 2\nOutput:\nno' }),
     count(at(3), 100, 105),
     count(at(4), 100, 210),
+    row(at(4), 'response_item', { type: 'message', role: 'assistant', content: [{ text: 'Done' }] }),
   ];
 
   async function imported(files: Record<string, (object | string)[]>, damage: string[] = []) {
@@ -172,6 +173,12 @@ describe('rollouts of earlier versions', () => {
       ['a', 'Second', 1, 300, 0],
       ['b', 'Forked', 1, 400, 0],
     ]);
+    expect(turns[0].agents[0]).toMatchObject({ outcome: 'ok', result: 'Done' });
     expect(damage).toHaveLength(1);
   });
+});
+
+test('a command shows its own output, and its exit code as the error', async () => {
+  const [turn] = (await sourcesOf('codex/01')).from('spans', 'logs', 'hooks');
+  expect(toolsOf(turn)[0]).toMatchObject({ result: 'FAIL total: expected 1500, got 500\n', error: 'Exit code 1' });
 });

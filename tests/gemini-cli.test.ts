@@ -113,3 +113,10 @@ test('a session that an earlier version saved as one document is imported', asyn
     { sessionId: 'old', prompt: 'Hello', outcome: 'ok', tokens: { input: 40, output: 10, cacheRead: 50 } },
   ]);
 });
+
+test('answers, outputs and API errors are shown without their wrapping', async () => {
+  const [turn] = (await sourcesOf('gemini-cli/04')).from('spans', 'logs', 'hooks');
+  expect(subagentsOf(turn).map((agent) => agent.result)).toContain('total() ignores quantity.');
+  expect(toolsOf(turn).map((tool) => tool.result)).toContain('FAIL total: expected 1500, got 500\nExit Code: 1');
+  expect(turn.spans.find((span) => span.failedAttempts).error).toMatch(/^HTTP 503: The model is overloaded/);
+});

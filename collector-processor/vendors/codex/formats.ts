@@ -18,6 +18,9 @@ export const LAUNCHERS: ReadonlySet<string | undefined> = new Set([SPAWN, 'follo
 const SHELLS = new Set([SHELL, 'write_stdin', 'shell', 'shell_command', 'local_shell']);
 /** A tool's own header ends within this many characters. */
 const HEADER_LENGTH = 300;
+const HEADER =
+  /^(?:(?:Chunk ID|Wall time|Process|Script|Exit code|Original token count|Total output lines)\b.*\n)+Output:\n*/;
+const BAD_EXIT = /^(?:Process exited with code|Exit code:) (-?[1-9]\d*)/m;
 
 /** Spans and hooks put the namespace before the name, and hooks call the shell `Bash`. */
 export function toolName(value: Json | undefined): string | undefined {
@@ -78,6 +81,15 @@ export function readInput(name: string | undefined, input: Json | undefined, kee
   return note;
 }
 
+/** An output without the timing header that Codex puts before it. An exit code there becomes the error. */
+export function readOutput(output: Json | undefined, keep: KeepText): Partial<ToolNote> {
+  if (typeof output !== 'string') return { result: keep(output) };
+  const [header = ''] = HEADER.exec(output.slice(0, HEADER_LENGTH)) ?? [];
+  const code = BAD_EXIT.exec(header)?.[1];
+  const running = /^(Process|Script) running.*\n/m.exec(header)?.[0] ?? '';
+  return { result: keep(running + output.slice(header.length)), error: code ? keep(`Exit code ${code}`) : undefined };
+}
+
 /** The first multi-agent tools answer a spawn with the child's thread. */
 export function spawnedThread(name: string | undefined, output: Json | undefined): string | undefined {
   return name === SPAWN ? asString(asObject(parseEmbedded(output))?.agent_id) : undefined;
@@ -96,7 +108,6 @@ export function outcomeOf(name: string | undefined, success: boolean | undefined
   }
   if (name === SCRIPT) return /"exit_code":-?[1-9]/.test(output) ? 'error' : 'ok';
   const exitedBadly =
-    /^(Process exited with code|Exit code:) -?[1-9]/m.test(header) ||
-    /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/.test(output.slice(-HEADER_LENGTH));
+    BAD_EXIT.test(header) || /"metadata":\{"exit_code":-?[1-9][^{}]*\}\}$/.test(output.slice(-HEADER_LENGTH));
   return (isShell || name === PATCH) && exitedBadly ? 'error' : 'ok';
 }

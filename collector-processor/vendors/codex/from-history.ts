@@ -2,7 +2,7 @@ import type { Outcome } from '../../../schema/turn';
 import type { TelemetryRecord } from '../../record/record';
 import type { KeepText } from '../../record/text';
 import { asArray, asNumber, asObject, asString } from '../../record/values';
-import { keepReadable, readInput, usageOf } from './formats';
+import { keepReadable, readInput, readOutput, usageOf } from './formats';
 import type { Note } from './notes';
 
 const OUTCOMES: readonly Outcome[] = ['ok', 'error', 'denied', 'interrupted', 'unknown'];
@@ -63,7 +63,9 @@ export function notesOfHistory({ attributes: facts, body, time }: TelemetryRecor
       const input = readInput(name, content.input, keep);
       input.editedFile ??= keep(content.editedFile);
       input.mentions = asArray(facts.mentions)?.map(String);
-      return [{ ...input, is: 'tool', ...place, call, name, start: time, end, outcome, result: keep(content.result) }];
+      return [
+        { ...input, is: 'tool', ...place, call, name, start: time, end, outcome, ...readOutput(content.result, keep) },
+      ];
     }
     case 'launch': {
       const child = text('child');

@@ -1,7 +1,7 @@
 import type { TelemetryRecord } from '../../record/record';
 import type { KeepText } from '../../record/text';
 import { asString } from '../../record/values';
-import { outcomeOf, readInput, spawnedThread, toolName, turnId } from './formats';
+import { outcomeOf, readInput, readOutput, spawnedThread, toolName, turnId } from './formats';
 import type { Note, RunNote } from './notes';
 
 /** Undefined for an event that is not known. */
@@ -47,7 +47,12 @@ export function notesOfHook({ attributes: hook, time }: TelemetryRecord, keep: K
       if (!call) return undefined;
       const tool = { ...readInput(name, hook.tool_input, keep), is: 'tool', ...place, call, name } as const;
       if (hook.hook_event_name === 'PreToolUse') return [run, { ...tool, start: time }];
-      const done: Note = { ...tool, end: time, outcome: outcomeOf(name, true), result: keep(hook.tool_response) };
+      const done: Note = {
+        ...tool,
+        end: time,
+        outcome: outcomeOf(name, true),
+        ...readOutput(hook.tool_response, keep),
+      };
       const child = spawnedThread(name, hook.tool_response);
       return child ? [done, { is: 'launch', child, parentThread: thread, call }] : [done];
     }

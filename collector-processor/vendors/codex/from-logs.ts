@@ -2,7 +2,17 @@ import type { JsonObject } from '../../../schema/json';
 import type { TelemetryRecord } from '../../record/record';
 import type { KeepText } from '../../record/text';
 import { asBoolean, asCount, asNumber, asString } from '../../record/values';
-import { keepReadable, outcomeOf, readInput, spawnedThread, taskName, toolName, turnId, usageOf } from './formats';
+import {
+  keepReadable,
+  outcomeOf,
+  readInput,
+  readOutput,
+  spawnedThread,
+  taskName,
+  toolName,
+  turnId,
+  usageOf,
+} from './formats';
 import type { Note } from './notes';
 
 const TITLE_PROMPT = 'Generate a concise, single-line task title';
@@ -116,7 +126,7 @@ function toolNotes({ attributes, time, spanId }: TelemetryRecord, keep: KeepText
       start: time - (asNumber(attributes.duration_ms) ?? 0),
       end: time,
       outcome: outcomeOf(name, asBoolean(attributes.success), output),
-      result: keep(output),
+      ...readOutput(output, keep),
       handledIn: spanId,
     },
   ];

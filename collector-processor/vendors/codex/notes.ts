@@ -56,6 +56,7 @@ export interface ToolNote extends Place {
   outcome?: Outcome;
   input?: TextRef;
   result?: TextRef;
+  error?: TextRef;
   editedFile?: TextRef;
   nativeSpanId?: string;
   /** The inner span in which it was handled. */

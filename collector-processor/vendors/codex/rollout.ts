@@ -28,6 +28,8 @@ export class RolloutReader implements RowReader {
   private reply?: string;
   private awaitsPrompt = false;
   private compacted = false;
+  /** Without turn ids, no row ends a turn. A reply that no call follows does. */
+  private impliedEnd: HistoryEntry[] = [];
   private hasUsageRecords = false;
   private lastTotal?: number;
   private readonly openCalls = new Map<string, OpenCall>();
@@ -56,7 +58,9 @@ export class RolloutReader implements RowReader {
   }
 
   finish(): HistoryEntry[] {
-    return [...this.openCalls.values()].map(({ time, facts, input }) => this.entry('tool', facts, { input }, time));
+    return this.impliedEnd.concat(
+      [...this.openCalls.values()].map(({ time, facts, input }) => this.entry('tool', facts, { input }, time)),
+    );
   }
 
   private isReplayed(row: JsonObject, payload: JsonObject): boolean {
@@ -90,7 +94,7 @@ export class RolloutReader implements RowReader {
     // Without turn ids, the prompt is what starts a turn. With them, a later prompt only steers it.
     if (this.turn && !this.awaitsPrompt) return [];
     this.awaitsPrompt = false;
-    return [...(this.turn ? [] : [this.start({})]), this.entry('prompt', {}, { prompt })];
+    return [...(this.turn ? [] : [...this.impliedEnd.splice(0), this.start({})]), this.entry('prompt', {}, { prompt })];
   }
 
   private event(event: JsonObject): HistoryEntry[] {
@@ -102,6 +106,7 @@ export class RolloutReader implements RowReader {
       case 'user_message':
         return this.prompt(event.message);
       case 'task_complete': {
+        this.impliedEnd = [];
         const error = asObject(event.error);
         const command = this.awaitsPrompt && this.compacted ? this.prompt('/compact') : [];
         return [
@@ -114,6 +119,7 @@ export class RolloutReader implements RowReader {
         ];
       }
       case 'turn_aborted':
+        this.impliedEnd = [];
         return [this.entry('end', { outcome: 'interrupted' })];
       case 'token_count': {
         const usage = this.runningCount(event);
@@ -169,7 +175,9 @@ export class RolloutReader implements RowReader {
     const call = asString(item.call_id) ?? '';
     switch (item.type) {
       case 'message':
-        if (item.role === 'assistant') this.reply = textIn(item.content);
+        if (item.role !== 'assistant') return [];
+        this.reply = textIn(item.content);
+        if (!this.turn) this.impliedEnd = [this.entry('end', { outcome: 'ok' }, { result: this.reply })];
         return [];
       case 'agent_message':
         return this.awaitsPrompt
@@ -180,6 +188,7 @@ export class RolloutReader implements RowReader {
       case 'local_shell_call':
       case 'tool_search_call': {
         const name = toolName(item.name) ?? item.type.replace('_call', '');
+        this.impliedEnd = [];
         const input = item.arguments ?? item.input ?? item.action;
         const mentions = name === SCRIPT ? mentionedTools(asString(input) ?? '') : undefined;
         if (call)

@@ -47,6 +47,7 @@ export class Runs {
       (note) => note.turn,
     );
     const followUps: Run[] = [];
+    const someAreTimed = notes.run.some((note) => !note.from.untimed);
     for (const [key = '', all] of named) {
       const thread = all.find((note) => note.thread)?.thread;
       if (!thread) continue;
@@ -54,6 +55,8 @@ export class Runs {
       const start = all.reduce((first, note) => Math.min(first, note.start ?? note.from.time), Infinity);
       const lastSeen = all.reduce((last, note) => Math.max(last, note.end ?? note.from.time), start);
       const run = { key, thread, start, lastSeen, notes: own };
+      // Hooks with no time may have been sent long after the rest.
+      if (someAreTimed && all.every((note) => note.from.untimed)) run.start = timeInId(key) ?? start;
       if (all.some((note) => !note.tentative)) this.add(run);
       else if (own.some((note) => note.from.source === 'log')) followUps.push(run);
     }

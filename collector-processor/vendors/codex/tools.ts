@@ -99,11 +99,11 @@ export function toolKey({ run, call }: ToolCall): string {
 
 /** `stopped` says that the run's stop hook came. */
 export function observeTool(tool: ToolCall, stopped: boolean): Observation[] {
-  const { name, start, end, input, result, description, nativeSpanId } = tool;
+  const { name, start, end, input, result, error, description, nativeSpanId } = tool;
   // A patch that does not apply fires no second hook.
   const outcome = tool.outcome ?? (stopped && name === PATCH && tool.from.source === 'hook' ? 'error' : undefined);
   const editedFile = name === PATCH ? tool.editedFile : undefined;
-  const own = { name, start, end, outcome, input, result, description, editedFile, nativeSpanId };
+  const own = { name, start, end, outcome, input, result, error, description, editedFile, nativeSpanId };
   return cited(
     { kind: 'tool', key: toolKey(tool), rank: 1, owner: tool.run.key, nativeId: tool.call, ...own },
     tool.reports,

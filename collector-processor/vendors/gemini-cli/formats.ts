@@ -1,8 +1,8 @@
 // Conventions that Gemini CLI's spans, logs, hooks and transcripts share.
 import type { Json, JsonObject } from '../../../schema/json';
 import type { Outcome } from '../../../schema/turn';
-import type { KeepText } from '../../record/text';
-import { asArray, asCount, asObject, asString } from '../../record/values';
+import type { KeepText, TextRef } from '../../record/text';
+import { asArray, asCount, asObject, asString, parseEmbedded } from '../../record/values';
 import { MAIN, type CompletionNote, type ToolNote } from './notes';
 
 export const LAUNCHER = 'invoke_agent';
@@ -56,12 +56,25 @@ export function readInput(name: string | undefined, input: Json | undefined, kee
   return { input: keep(input), editedFile: EDITORS.has(name ?? '') ? keep(args.file_path) : undefined };
 }
 
+/** A tool's output, without what is there only for the model. */
 export function readOutput(name: string | undefined, output: string | undefined, keep: KeepText): Partial<ToolNote> {
+  let text = output?.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+  if (name === SHELL) text = text?.replace(/^Output: |\nProcess Group PGID: \d+$/g, '');
   const answer =
-    name === LAUNCHER
-      ? output?.replace(/^Subagent '.*' finished\.\nTermination Reason: \w+\nResult:\n/, '')
-      : undefined;
-  return { result: keep(output), answer: answer === output ? undefined : keep(answer) };
+    name === LAUNCHER ? text?.replace(/^Subagent '.*' finished\.\nTermination Reason: \w+\nResult:\n/, '') : text;
+  return { result: keep(text), answer: answer === text ? undefined : keepAnswer(answer, keep) };
+}
+
+/** The general subagent hands back `{"response": …}`. */
+export function keepAnswer(answer: Json | undefined, keep: KeepText): TextRef | undefined {
+  const [only, ...others] = Object.values(asObject(parseEmbedded(answer)) ?? {});
+  return keep(typeof only === 'string' && !others.length ? only : answer);
+}
+
+/** The API's errors are JSON, with the sentence inside. */
+export function keepApiError(error: string | undefined, keep: KeepText): TextRef | undefined {
+  const { code, message } = asObject(asObject(parseEmbedded(error))?.error) ?? {};
+  return keep(asString(message) && asCount(code) ? `HTTP ${String(code)}: ${String(message)}` : error);
 }
 
 /** Gemini CLI reports success for a command that exits with an error, and for a subagent that dies. */

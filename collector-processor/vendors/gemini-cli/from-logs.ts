@@ -2,7 +2,17 @@ import type { Outcome } from '../../../schema/turn';
 import type { TelemetryRecord } from '../../record/record';
 import type { KeepText } from '../../record/text';
 import { asBoolean, asNumber, asObject, asString, parseEmbedded } from '../../record/values';
-import { SHELL, agentOf, isCancellation, objectsIn, readInput, textIn, usageOf } from './formats';
+import {
+  SHELL,
+  agentOf,
+  isCancellation,
+  keepAnswer,
+  keepApiError,
+  objectsIn,
+  readInput,
+  textIn,
+  usageOf,
+} from './formats';
 import type { Note } from './notes';
 
 const SIDE_CALLS = new Map([['compressor', 'compaction']]);
@@ -77,7 +87,7 @@ function requestNotes({ attributes, time: end, traceId: trace }: TelemetryRecord
   if (attributes['event.name'] === 'gemini_cli.api_error') {
     const error = asString(attributes.error);
     const cancelled = isCancellation(error) || isCancellation(asString(attributes['error.type']));
-    return cancelled ? [] : [{ is: 'failure', ...request, error: keep(error) }];
+    return cancelled ? [] : [{ is: 'failure', ...request, error: keepApiError(error, keep) }];
   }
 
   const count = (kind: string): number | undefined => asNumber(attributes[`${kind}_token_count`]);
@@ -131,7 +141,7 @@ function toolNote({ attributes, traceId: trace }: TelemetryRecord, keep: KeepTex
     outcome,
     error: keep(error),
     child: asString(metadata.agentId),
-    answer: keep(metadata.submittedOutput),
+    answer: keepAnswer(metadata.submittedOutput, keep),
     trace,
   };
 }

@@ -5,6 +5,7 @@ import { asObject, asString, parseEmbedded } from '../../record/values';
 import {
   agentOf,
   isCancellation,
+  keepApiError,
   objectsIn,
   outcomeOf,
   readInput,
@@ -74,7 +75,9 @@ function requestNotes(span: TelemetryRecord, keep: KeepText): Note[] {
     process: digest(JSON.stringify([resource['process.pid'], resource['process.command_args']])),
   };
   if (status?.code === ERROR)
-    return isCancellation(status.message) ? [] : [{ is: 'failure', ...request, error: keep(status.message) }];
+    return isCancellation(status.message)
+      ? []
+      : [{ is: 'failure', ...request, error: keepApiError(status.message, keep) }];
 
   const parts = objectsIn(parseEmbedded(attributes['gen_ai.output.messages'])).flatMap((message) =>
     objectsIn(message.parts),
