@@ -28,6 +28,7 @@ COPY --from=build /app/dist dist
 COPY --from=build /app/grafana-plugin/dist grafana-plugin/dist
 COPY --from=build /app/grafana-plugin/host/dist grafana-plugin/host/dist
 COPY --from=build /app/schema/migrations schema/migrations
+COPY --from=build /app/tests/fixtures/recordings tests/fixtures/recordings
 COPY --from=build /app/provisioning/compose provisioning/compose
 # The command reads the stack's secrets itself, so that it also has them under `docker compose exec`.
 # A new volume takes the owner of the folder that it is mounted on.
