@@ -10,7 +10,9 @@ export function CallStatus({ span }: { span: ShownSpan }): ReactElement | null {
   const attempts = span.kind === 'llm_call' ? span.failedAttempts : 0;
   const words = [
     span.status !== 'ok' && span.status !== 'unknown' && statusLabel(span.status),
-    attempts > Number(span.status === 'error') && plural(attempts, 'failed attempt'),
+    span.status === 'error'
+      ? attempts > 1 && plural(attempts, 'attempt')
+      : attempts > 0 && plural(attempts, 'failed attempt'),
   ].filter(Boolean);
   if (!words.length) return null;
   return (

@@ -1,5 +1,6 @@
 // Turns that no recording has, as OTLP spans of the GenAI conventions.
 import { randomBytes } from 'node:crypto';
+import { keyValues, nanos, spansRequest } from './otlp';
 import type { Request } from './recordings';
 
 const BATCH_SIZE = 2000;
@@ -13,15 +14,9 @@ interface Step {
   error?: string;
 }
 
-const keyValues = (attributes: object) =>
-  Object.entries(attributes)
-    .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => ({ key, value: typeof value === 'number' ? { intValue: value } : { stringValue: value } }));
-
 /** Each of `agent`, `tool` and `model` adds a span under a parent and returns its id. `flush` gives what is not yet sent. */
 export function makeTurn({ service = 'example-agent', start = Date.now() - 3_600_000 } = {}) {
   const traceId = randomBytes(16).toString('hex');
-  const nanos = (ms: number) => String(BigInt(start + ms) * 1_000_000n);
   const spans = [];
   let count = 0;
 
@@ -32,8 +27,8 @@ export function makeTurn({ service = 'example-agent', start = Date.now() - 3_600
       spanId,
       parentSpanId,
       name: `${operation} ${name}`,
-      startTimeUnixNano: nanos(step.at),
-      endTimeUnixNano: nanos(step.at + (step.lasts ?? 5)),
+      startTimeUnixNano: nanos(start + step.at),
+      endTimeUnixNano: nanos(start + step.at + (step.lasts ?? 5)),
       status: step.error ? { code: 2, message: step.error } : undefined,
       attributes: keyValues({
         'gen_ai.operation.name': operation,
@@ -56,11 +51,7 @@ export function makeTurn({ service = 'example-agent', start = Date.now() - 3_600
     model: (name: string, parent: string, step: Step) =>
       add('chat', name, parent, step, { 'gen_ai.request.model': name, ...usage }),
     *flush(): Generator<Request> {
-      const resource = { attributes: keyValues({ 'service.name': service }) };
-      while (spans.length) {
-        const body = { resourceSpans: [{ resource, scopeSpans: [{ spans: spans.splice(0, BATCH_SIZE) }] }] };
-        yield { path: '/v1/traces', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-      }
+      while (spans.length) yield spansRequest(spans.splice(0, BATCH_SIZE), { 'service.name': service });
     },
   };
 }

@@ -75,6 +75,7 @@ export function OpenAsTrace({ agent }: AgentProps): ReactElement | null {
       className={styles.open}
       href={hrefOf(pathOf(agent))}
       aria-label={`Open as trace: ${agentCaption(agent)}`}
+      title="Open as trace"
       size="sm"
       fill="text"
       icon="sitemap"

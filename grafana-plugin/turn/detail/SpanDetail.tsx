@@ -14,6 +14,13 @@ import { useCommonStyles } from '../styles';
 import { Clamp, Code, Disclosure, KeyValues, Section } from '../text/blocks';
 import { SpanText } from '../text/SpanText';
 
+const TOKEN_NAMES = {
+  input: 'Input tokens',
+  output: 'Output tokens',
+  cacheRead: 'Cache read tokens',
+  cacheWrite: 'Cache write tokens',
+};
+
 const TEXT_TITLES = {
   agent: { prompt: 'Prompt', error: 'Error', result: 'Last message' },
   llm_call: { error: 'Error', result: 'Text' },
@@ -49,12 +56,12 @@ function Usage({ call }: { call: LlmSpan }): ReactElement {
   if (unused) return <span className={common.note}>The call has returned no usage.</span>;
   return (
     <Section title="Usage">
-      <div className={common.code}>
-        <Cost rollup={rollUp([call])} vendor={turn.vendorInfo} />
+      <div>
+        Cost <Cost rollup={rollUp([call])} vendor={turn.vendorInfo} />
       </div>
       <KeyValues
         values={Object.fromEntries(
-          counts.map(([kind, count]) => [`${kind} tokens`, count == null ? NOT_EXPORTED : formatCount(count)]),
+          counts.map(([kind, count]) => [TOKEN_NAMES[kind], count == null ? NOT_EXPORTED : formatCount(count)]),
         )}
       />
     </Section>

@@ -33,7 +33,7 @@ test('steps fill in missing text, and never replace stored text or a rollup', ()
 });
 
 test('a step that telemetry lacks becomes a row of its own, and the last message is the reply, shown once', () => {
-  const steps = [step('tool_call', 5000, { nativeId: 'call-2' }), step('llm_call', 9000, { result: 'Done.' })];
+  const steps = [step('tool_call', 8000, { nativeId: 'call-2' }), step('llm_call', 9000, { result: 'Done.' })];
   const merged = withTranscript(spans, 'a', steps);
   expect(merged.filter((each) => each.transcript === 'step')).toHaveLength(2);
   expect(merged[0].result).toBe('Done.');

@@ -33,7 +33,7 @@ export function withTranscript(
   return inTreeOrder(shown.values());
 }
 
-/** Pairs by the vendor's ids. Where either side has none, a step pairs with a like call that ran at the same time. */
+/** Pairs by the vendor's ids. A step that is left over pairs with a like call that is left over and ran at the same time. */
 function pairUp(steps: readonly TranscriptStep[], spans: readonly Span[]): Map<TranscriptStep, Span> {
   const byId = new Map<string | undefined, Span>();
   for (const span of spans) {
@@ -48,11 +48,11 @@ function pairUp(steps: readonly TranscriptStep[], spans: readonly Span[]): Map<T
   }
 
   const paired = new Set(pairs.values());
-  const sortOf = ({ kind, name }: Span | TranscriptStep): string => (kind === 'llm_call' ? kind : `${kind} ${name}`);
+  const sortOf = ({ kind, name, status }: Span | TranscriptStep): string =>
+    `${kind} ${kind === 'llm_call' ? status === 'error' : name}`;
   const latestFirst = new Map<string, Span[]>(spans.map((span) => [sortOf(span), []]));
   for (const span of spans.toReversed()) {
-    const answered = span.kind !== 'llm_call' || span.status !== 'error';
-    if (answered && !paired.has(span)) latestFirst.get(sortOf(span))!.push(span);
+    if (!paired.has(span)) latestFirst.get(sortOf(span))!.push(span);
   }
   for (const step of steps) {
     const waiting = latestFirst.get(sortOf(step));
@@ -60,8 +60,7 @@ function pairUp(steps: readonly TranscriptStep[], spans: readonly Span[]): Map<T
     const [from, to] = [step.start ?? step.end ?? -Infinity, step.end ?? step.start ?? Infinity];
     while (waiting.length && (waiting.at(-1)!.end ?? Infinity) < from - CLOCK_SLACK_MS) waiting.pop();
     const span = waiting.at(-1);
-    const differentIds = step.kind === 'tool_call' && step.nativeId && span?.nativeId;
-    if (span && !differentIds && span.start <= to + CLOCK_SLACK_MS) pairs.set(step, waiting.pop()!);
+    if (span && span.start <= to + CLOCK_SLACK_MS) pairs.set(step, waiting.pop()!);
   }
   return pairs;
 }

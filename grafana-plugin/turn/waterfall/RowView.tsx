@@ -222,6 +222,8 @@ const useStyles = themedStyles(({ colors, spacing, typography }) => ({
     alignItems: 'center',
     gap: spacing(1),
     height: 24,
+    paddingRight: spacing(1),
+    '@container (max-width: 720px)': { '> a > span': { display: 'none' } },
     '&& dl': { flexWrap: 'nowrap', overflow: 'hidden', whiteSpace: 'nowrap' },
     // A figure that was not exported gives way first, so that the errors stay in sight.
     'dl > div:has(dd > span):not(:last-child), dd': ONE_LINE,

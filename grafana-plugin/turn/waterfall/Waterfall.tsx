@@ -124,12 +124,15 @@ export function Waterfall({ aside, keysInside, markerOf }: Props): ReactElement 
     focusRows();
   };
   return (
-    <Split wide={!!subject} aside={subject ? <DetailPane subject={subject} onClose={close} /> : aside}>
+    <>
+      {/* It spans both panes, so that opening the detail never wraps it and moves the rows. */}
       <Toolbar waterfall={waterfall} findBox={findBox} onLeaveFind={focusRows}>
         <InlineLogsNote logs={logs} />
       </Toolbar>
-      <Rows waterfall={waterfall} tree={tree} markerOf={markerOf} />
-    </Split>
+      <Split wide={!!subject} aside={subject ? <DetailPane subject={subject} onClose={close} /> : aside}>
+        <Rows waterfall={waterfall} tree={tree} markerOf={markerOf} />
+      </Split>
+    </>
   );
 }
 
@@ -145,6 +148,7 @@ const useStyles = themedStyles(({ colors, spacing }) => {
     }),
     corner: css({ flex: `0 0 ${NAME_WIDTH}`, gap: spacing(0.5), padding: spacing(0, 0.5, 0, 1) }),
     tree: css(gutter, {
+      containerType: 'inline-size',
       overflowX: 'hidden',
       overflowAnchor: 'none',
       '&:focus-visible[aria-activedescendant]': { outline: 'none', boxShadow: 'none' },
