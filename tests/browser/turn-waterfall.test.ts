@@ -133,6 +133,9 @@ test('the error 150 agents deep can be reached, read and opened', async () => {
   await button(page, 'Collapse agents').click();
   await page.keyboard.press('n');
   expect((await selectedRow(page).getByText('Bash').boundingBox()).x).toBeLessThan(300);
+  await button(page, '142 more').click();
+  await button(page, 'level-150 ×1').click();
+  await hasCount(rowsOf(page), 2);
   await page.keyboard.press('o');
   await shows(page.getByRole('navigation', { name: 'Drill-in' }), /Turn › subagent:level-1 › … \d+ more.*level-150$/);
 });

@@ -1,6 +1,9 @@
 import { useVirtualizer, type Virtualizer } from '@tanstack/react-virtual';
 import { useCallback, useLayoutEffect, useRef, type RefObject } from 'react';
 
+/** A row that is scrolled to keeps this much of its neighbours in sight. */
+const CONTEXT_HEIGHT = 52;
+
 /**
  * Draws only the rows in sight. When rows come or go above them, as in a running turn, those in sight stay put.
  * `heightOf` must be the same function on every render.
@@ -16,6 +19,8 @@ export function useVirtualRows<Row extends { id: string }>(
     getItemKey: useCallback((index: number) => rows[index]!.id, [rows]),
     estimateSize: (index) => heightOf(rows[index]!),
     overscan: 6,
+    scrollPaddingStart: CONTEXT_HEIGHT,
+    scrollPaddingEnd: CONTEXT_HEIGHT,
     useFlushSync: false,
   });
   const anchor = useRef<{ rows: readonly Row[]; key: unknown; start: number }>();

@@ -85,7 +85,7 @@ function SpanLines({
   onToggle,
 }: Pick<Props, 'window' | 'marker' | 'onToggle'> & { row: SpanRow }): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
-  const { colorOf } = useTurn();
+  const { colorOf, durationOf } = useTurn();
   const { node, level, folded } = row;
   const { span } = node;
   const agent = span.kind === 'agent' ? span : ownerOf(node)!;
@@ -128,8 +128,8 @@ function SpanLines({
         <Bar span={span} color={colorOf(agent)} window={window} />
       </div>
       {span.kind === 'agent' && (
-        <div style={below}>
-          <div className={styles.figures}>
+        <div style={below} className={styles.below}>
+          <div className={styles.figures} data-timed={durationOf(span) !== null}>
             <AgentFigures agent={span} />
             <OpenAsTrace agent={span} />
           </div>
@@ -217,13 +217,16 @@ const useStyles = themedStyles(({ colors, spacing, typography }) => ({
   excerpt: css({ marginLeft: spacing(0.5) }),
   said: css({ fontSize: typography.bodySmall.fontSize }),
   standIn: css({ color: colors.text.secondary, fontStyle: 'italic' }),
+  below: css({ containerType: 'inline-size' }),
   figures: css({
     display: 'flex',
     alignItems: 'center',
     gap: spacing(1),
     height: 24,
     paddingRight: spacing(1),
-    '@container (max-width: 720px)': { '> a > span': { display: 'none' } },
+    // Where room is short, the link keeps only its icon, and then the duration is left to the bar.
+    '@container (max-width: 680px)': { '> a > span': { display: 'none' } },
+    '@container (max-width: 590px)': { '&[data-timed=true] dl > :first-child': { display: 'none' } },
     '&& dl': { flexWrap: 'nowrap', overflow: 'hidden', whiteSpace: 'nowrap' },
     // A figure that was not exported gives way first, so that the errors stay in sight.
     'dl > div:has(dd > span):not(:last-child), dd': ONE_LINE,

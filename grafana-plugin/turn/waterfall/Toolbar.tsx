@@ -1,6 +1,6 @@
 import { css, cx } from '@emotion/css';
 import { Button, Checkbox, Icon, Input } from '@grafana/ui';
-import { useMemo, type ReactElement, type ReactNode, type RefObject } from 'react';
+import { useMemo, useState, type ReactElement, type ReactNode, type RefObject } from 'react';
 import { formatCount, plural } from '../../common/format';
 import { failuresIn } from '../model/labels';
 import { useTurn } from '../state/context';
@@ -8,6 +8,9 @@ import { listOf, toggleIn } from '../state/view';
 import { themedStyles, useCommonStyles } from '../styles';
 import { subagentTypes } from './rows';
 import type { WaterfallState } from './use-waterfall';
+
+/** Further types wait behind a button, unless they are chosen. */
+const MAX_CHIPS = 8;
 
 interface Props {
   waterfall: WaterfallState;
@@ -51,13 +54,16 @@ function FocusChips({ waterfall: { unfocused } }: Pick<Props, 'waterfall'>): Rea
   const [styles, common] = [useStyles(), useCommonStyles()];
   const { scope, view, changeView } = useTurn();
   const types = useMemo(() => [...subagentTypes(scope)], [scope]);
+  const [all, setAll] = useState(false);
+  const focus = new Set(listOf(view.focus));
+  const shown = types.filter(([type], i) => all || i < MAX_CHIPS || focus.has(type));
   const failures = failuresIn(unfocused);
   if (!types.length) return null;
   return (
     <div role="group" aria-label="Focus" className={styles.chips}>
       <span className={common.note}>Focus</span>
-      {types.map(([type, count]) => {
-        const chosen = listOf(view.focus).includes(type);
+      {shown.map(([type, count]) => {
+        const chosen = focus.has(type);
         return (
           <Button
             key={type}
@@ -72,6 +78,11 @@ function FocusChips({ waterfall: { unfocused } }: Pick<Props, 'waterfall'>): Rea
           </Button>
         );
       })}
+      {(all || shown.length < types.length) && (
+        <Button size="sm" fill="text" onClick={() => setAll(!all)}>
+          {all ? 'Fewer' : `${formatCount(types.length - shown.length)} more`}
+        </Button>
+      )}
       {unfocused.rows > 0 && (
         <span className={failures ? common.failure : common.note}>
           {plural(unfocused.rows, 'row')} hidden{failures && `, with ${failures}`}

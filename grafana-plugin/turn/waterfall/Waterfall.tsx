@@ -148,7 +148,6 @@ const useStyles = themedStyles(({ colors, spacing }) => {
     }),
     corner: css({ flex: `0 0 ${NAME_WIDTH}`, gap: spacing(0.5), padding: spacing(0, 0.5, 0, 1) }),
     tree: css(gutter, {
-      containerType: 'inline-size',
       overflowX: 'hidden',
       overflowAnchor: 'none',
       '&:focus-visible[aria-activedescendant]': { outline: 'none', boxShadow: 'none' },
