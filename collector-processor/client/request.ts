@@ -8,7 +8,11 @@ const MAX_REASON_LENGTH = 300;
 /** A redirect is not followed, so prompts and tokens go to the given endpoint alone. */
 export async function request(endpoint: string, path: string, init: RequestInit = {}): Promise<Response> {
   try {
-    return await fetch(endpoint + path, { ...init, redirect: 'manual', signal: init.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
+    return await fetch(endpoint + path, {
+      ...init,
+      redirect: 'manual',
+      signal: init.signal ?? AbortSignal.timeout(TIMEOUT_MS),
+    });
   } catch (error) {
     const cause = messageOf((error as Error).cause ?? error);
     throw new UserError(`No collector answers at ${endpoint} (${cause}). Start one with \`turntree serve\`.`);

@@ -34,7 +34,11 @@ export interface WrittenRow {
 /** The derived rows that were assembled from these keys. */
 export function readWritten(db: Database, table: DerivedTable, keys: readonly string[]): Promise<WrittenRow[]> {
   const key = `concatWithSeparator('\\t', ${DERIVED_TABLES[table].key.join()})`;
-  return selectByKeys(db, `SELECT home, ${key} AS key, digest FROM ${table} FINAL WHERE home IN {keys:Array(String)}`, keys);
+  return selectByKeys(
+    db,
+    `SELECT home, ${key} AS key, digest FROM ${table} FINAL WHERE home IN {keys:Array(String)}`,
+    keys,
+  );
 }
 
 /** New rows must replace old ones even if the clock was set back. */

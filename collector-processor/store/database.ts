@@ -26,18 +26,31 @@ export interface Database {
 export class QueryTimeout extends Error {}
 
 /** Settings that make both drivers answer alike. */
-export const OUTPUT_SETTINGS = { output_format_json_quote_64bit_integers: 0, output_format_json_escape_forward_slashes: 0 } as const;
+export const OUTPUT_SETTINGS = {
+  output_format_json_quote_64bit_integers: 0,
+  output_format_json_escape_forward_slashes: 0,
+} as const;
 
 function lines(text: string): string[] {
   return text ? text.slice(0, -1).split('\n') : [];
 }
 
-export async function select<Row>(db: Database, sql: string, params: Params = {}, options?: QueryOptions): Promise<Row[]> {
+export async function select<Row>(
+  db: Database,
+  sql: string,
+  params: Params = {},
+  options?: QueryOptions,
+): Promise<Row[]> {
   return lines(await db.run(sql, params, 'JSONEachRow', options)).map((line) => JSON.parse(line) as Row);
 }
 
 /** For a query of one column that holds JSON, which is then not escaped a second time. */
-export async function selectDocs<Doc>(db: Database, sql: string, params: Params = {}, options?: QueryOptions): Promise<Doc[]> {
+export async function selectDocs<Doc>(
+  db: Database,
+  sql: string,
+  params: Params = {},
+  options?: QueryOptions,
+): Promise<Doc[]> {
   return lines(await db.run(sql, params, 'TabSeparatedRaw', options)).map((line) => JSON.parse(line) as Doc);
 }
 

@@ -39,5 +39,10 @@ export type KeptRecord = Pick<RecordRow, 'id' | 'received' | 'resource' | 'conte
 export function parseRecord(line: string): KeptRecord {
   const cells = line.split('\t');
   const cell = (column: string): string => cells[RECORD_COLUMNS.indexOf(column)] ?? '';
-  return { id: cell('id'), received: Number(cell('received')), resource: cell('resource'), content: unescapeText(cell('content')) };
+  return {
+    id: cell('id'),
+    received: Number(cell('received')),
+    resource: cell('resource'),
+    content: unescapeText(cell('content')),
+  };
 }
