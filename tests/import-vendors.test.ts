@@ -20,8 +20,7 @@ describe.each(HISTORY_READERS.flatMap(({ vendor }) => loadRecordings(vendor)))(
   ({ requests, truth, writeHome }) => {
     test('importing twice, with and without text, or after it arrived live, changes no sum', async () => {
       const [full, minimal] = [await historyRequests(writeHome), await historyRequests(writeHome, 'minimal')];
-      const counts = (some: Request[]) => sums(some).map(({ apiErrors, ...rest }) => rest);
-      expect(counts(minimal)).toEqual(counts(full));
+      expect(sums(minimal)).toEqual(sums(full));
       expect(sums([...minimal, ...full])).toEqual(sums(full));
       expect(sums([...requests, ...full])).toEqual(sums(requests));
     });

@@ -46,7 +46,7 @@ export function observe(facts: readonly Fact<Note[]>[]): Observation[] {
       const isOver = i + 1 < ofThread.length || (exits.get(traits.session ?? thread) ?? 0) >= run.lastSeen;
       const outcome = outcomeOf(run, said, work, isOver);
       // A rollout holds no failed attempt, only the error that ended a run.
-      const fatal = run.notes.find((note) => note.error);
+      const fatal = run.notes.find((note) => note.outcome === 'error' && note.from.source === 'history');
       if (fatal && !work.own.failures.length)
         work.own.failures.push({ is: 'attempt', end: fatal.from.time, error: fatal.error, from: fatal.from });
       const lastCall = work.own.calls.at(-1);
