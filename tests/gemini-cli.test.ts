@@ -89,7 +89,7 @@ test('a tool span that was cut short still gives its outcome and the start of it
   });
 });
 
-test('a session that an earlier version saved as one document is imported', async () => {
+test('a session that an earlier version saved as one document is imported, with its repository', async () => {
   const messages = [
     { id: 'u', timestamp: '2025-10-01T10:00:00Z', type: 'user', content: 'Hello' },
     {
@@ -103,6 +103,8 @@ test('a session that an earlier version saved as one document is imported', asyn
   const requests = await historyRequests((home) => {
     mkdirSync(join(home, '.gemini/tmp/project/chats'), { recursive: true });
     writeFileSync(join(home, '.gemini/tmp/project/logs.json'), '[]');
+    mkdirSync(join(home, 'shop/.git'), { recursive: true });
+    writeFileSync(join(home, '.gemini/tmp/project/.project_root'), join(home, 'shop'));
     writeFileSync(
       join(home, '.gemini/tmp/project/chats/session-1.json'),
       `\uFEFF${JSON.stringify({ sessionId: 'old', messages }, null, 2)}`,
@@ -110,7 +112,13 @@ test('a session that an earlier version saved as one document is imported', asyn
   });
   expect(requests).toHaveLength(1);
   expect(turnsOf(requests)).toMatchObject([
-    { sessionId: 'old', prompt: 'Hello', outcome: 'ok', tokens: { input: 40, output: 10, cacheRead: 50 } },
+    {
+      sessionId: 'old',
+      prompt: 'Hello',
+      repository: 'shop',
+      outcome: 'ok',
+      tokens: { input: 40, output: 10, cacheRead: 50 },
+    },
   ]);
 });
 

@@ -25,7 +25,10 @@ export class ChatReader implements RowReader {
   /** When the model was last asked. */
   private asked?: number;
 
-  constructor(private readonly path?: string) {}
+  constructor(
+    private readonly path?: string,
+    private readonly folder?: string,
+  ) {}
 
   read(row: JsonObject): HistoryEntry[] {
     this.owner ??= this.ownerOf(row);
@@ -51,6 +54,7 @@ export class ChatReader implements RowReader {
     const time = timeOf(message)!;
     const entry = (type: string, facts: Fields, content: Fields): HistoryEntry => ({
       time,
+      folder: this.folder,
       facts: { type, ...this.owner, id: message.id, ...facts } as JsonObject,
       content: content as JsonObject,
     });

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { JsonObject } from '../../../schema/json';
 import { asObject, parseEmbedded } from '../../record/values';
 import { filesUnder, type HistoryReader } from '../history';
@@ -19,6 +19,12 @@ async function* readDocument(path: string, reportDamage: (message: string) => vo
   else reportDamage('it is not a JSON object');
 }
 
+/** A chat names only a hash of the folder that the agent worked in. The path is in a file beside `chats`. */
+async function projectOf(path: string): Promise<string | undefined> {
+  const marker = join(path.slice(0, path.lastIndexOf(`${sep}chats${sep}`)), '.project_root');
+  return (await readFile(marker, 'utf8').catch(() => '')).trim() || undefined;
+}
+
 export const geminiCliHistory: HistoryReader = {
   vendor: 'gemini-cli',
   async files(home, env) {
@@ -26,10 +32,11 @@ export const geminiCliHistory: HistoryReader = {
     const found = await filesUnder(root, /\.jsonl?$/);
     return found.filter((path) => path.slice(root.length).split(sep)[2] === 'chats');
   },
-  read(path, reportDamage) {
+  async *read(path, reportDamage) {
+    const reader = new ChatReader(path, await projectOf(path));
     const rows = path.endsWith('.json')
       ? readDocument(path, reportDamage)
       : readJsonLinesFile(path, reportDamage, (line) => !UNNEEDED.test(line));
-    return entriesOf(rows, new ChatReader(path));
+    yield* entriesOf(rows, reader);
   },
 };
