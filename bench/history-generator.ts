@@ -70,14 +70,34 @@ class Writer {
     this.parentUuid = uuid;
   }
 
+  /** A row that is no part of the conversation, of about this many bytes. */
+  private note(type: string, bytes: number): void {
+    this.lines.push(JSON.stringify({ type, ...this.who, text: this.filler(bytes) }));
+  }
+
+  private filler(bytes: number): string {
+    return this.prose(bytes >> 3, bytes >> 3).slice(0, bytes);
+  }
+
+  /** What each agent's file starts with. The sizes are those of the recordings, which leave out the vendor's prompts. */
+  private describeSurroundings(): void {
+    for (const bytes of [250, 450, 500, 400, 600, 150, 350, 100, 300, 200, 6800])
+      this.row({ attachment: { type: 'environment', text: this.filler(bytes) }, type: 'attachment' });
+    this.note('api-request-shape', 5000);
+  }
+
   private respond(...blocks: { type: string; [field: string]: unknown }[]): void {
     const usage = {
       input_tokens: this.between(2, 40),
       cache_creation_input_tokens: this.between(100, 3000),
       cache_read_input_tokens: this.between(9000, 150_000),
       output_tokens: this.between(40, 900),
-      cache_creation: { ephemeral_1h_input_tokens: 0 },
+      cache_creation: { ephemeral_1h_input_tokens: 0, ephemeral_5m_input_tokens: 0 },
+      output_tokens_details: { thinking_tokens: 0 },
+      server_tool_use: { web_search_requests: 0, web_fetch_requests: 0 },
       service_tier: 'standard',
+      speed: 'standard',
+      iterations: [],
     };
     this.total.outputTokens += usage.output_tokens;
     const stop_reason = blocks.at(-1)!.type === 'tool_use' ? 'tool_use' : 'end_turn';
@@ -88,8 +108,11 @@ class Writer {
       thinking: this.prose(10, 120),
       signature: this.many(8, 24, () => this.id()).join(''),
     };
+    const request = { requestId, requestRef: this.id(), requestedModel: MODEL, effort: 'medium', madeBy: 'model' };
+    this.note('api-request', 1200);
+    this.note('last-prompt', 100);
     for (const block of [thinking, ...blocks])
-      this.row({ message: { ...message, content: [block] }, requestId, type: 'assistant' });
+      this.row({ message: { ...message, content: [block] }, ...request, type: 'assistant' });
   }
 
   private useTool(name: string, input: object, run: (id: string) => [output: string, details: object]): void {
@@ -135,6 +158,7 @@ class Writer {
   private file(path: string, who: object, write: () => void): void {
     const outer = { lines: this.lines, who: this.who, parentUuid: this.parentUuid };
     Object.assign(this, { lines: [], who, parentUuid: null });
+    this.describeSurroundings();
     write();
     const bytes = Buffer.from(`${this.lines.join('\n')}\n`);
     mkdirSync(dirname(path), { recursive: true });
