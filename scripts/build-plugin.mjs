@@ -2,4 +2,4 @@
 import { buildHost } from './build-host.mjs';
 import { buildPlugins } from './build-modules.mjs';
 
-await buildHost(await buildPlugins());
+await Promise.all([buildHost(await buildPlugins()), import('./zip-plugin.mjs')]);

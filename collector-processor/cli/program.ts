@@ -3,6 +3,7 @@ import { VERSION } from '../package';
 import { UserError } from '../user-error';
 import { addAgentCommands } from './agent-commands';
 import { addDemoCommand } from './demo';
+import { addPluginZipCommand } from './plugin-zip';
 import { addReadingCommands } from './reading-commands';
 import { addServeCommand } from './serve';
 import { addUpkeepCommands } from './upkeep-commands';
@@ -16,6 +17,7 @@ export async function runProgram(): Promise<void> {
   addAgentCommands(program);
   addReadingCommands(program);
   addUpkeepCommands(program);
+  addPluginZipCommand(program);
   try {
     await program.parseAsync();
   } catch (error) {
