@@ -4,6 +4,7 @@ import { handleIngest } from '../receive/http';
 import type { Receiver } from '../receive/receiver';
 import { asRefusal, Refusal } from '../receive/refusal';
 import { QueryTimeout } from '../store/database';
+import { ServerUnreachable } from '../store/server';
 import { prometheusText } from './prometheus';
 import type { ApiContext, Route } from './route';
 import { ROUTES } from './routes';
@@ -80,6 +81,11 @@ async function answer(services: Services, request: IncomingMessage, response: Se
   sendJson(response, 200, await route.handle(context, { parts, query, raw: request }));
 }
 
+function refusalFor(error: unknown): Refusal {
+  if (error instanceof QueryTimeout) return new Refusal(504, `${error.message} Narrow it.`);
+  return error instanceof ServerUnreachable ? new Refusal(503, error.message) : asRefusal(error);
+}
+
 /** One port serves ingest, the API and the viewer. */
 export function httpListener(services: Services): RequestListener {
   return (request, response) => {
@@ -87,8 +93,7 @@ export function httpListener(services: Services): RequestListener {
     if (target.startsWith('/v1/'))
       return void handleIngest(services.receiver, request, response, target.split('?', 1)[0]!);
     answer(services, request, response).catch((error: unknown) => {
-      const { status, message } =
-        error instanceof QueryTimeout ? new Refusal(504, `${error.message} Narrow it.`) : asRefusal(error);
+      const { status, message } = refusalFor(error);
       if (response.headersSent) response.destroy();
       else sendJson(response, status, { error: message } satisfies ErrorReply);
     });
