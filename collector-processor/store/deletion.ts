@@ -54,6 +54,12 @@ export function deleteUnusedResources(db: Database): Promise<void> {
   );
 }
 
+/** What `--forward` remembers of turns that are gone. */
+export function deleteUnusedMarks(db: Database): Promise<void> {
+  const gone = 'SELECT turn_id AS value FROM forwarded_spans WHERE turn_id NOT IN (SELECT id FROM turns)';
+  return deleteMatching(db, 'forwarded_spans', 'turn_id', gone);
+}
+
 /** The parts that a deletion replaced are removed in the background. A server keeps them for minutes, and is not waited for. */
 export async function untilOffDisk(db: Database): Promise<void> {
   if (db.kind === 'server') return;
@@ -61,5 +67,9 @@ export async function untilOffDisk(db: Database): Promise<void> {
     "SELECT concat(table, name) AS part FROM system.parts WHERE database = currentDatabase() AND NOT active AND _state != ''";
   const read = async (): Promise<string[]> => (await select<{ part: string }>(db, replaced)).map((row) => row.part);
   const waitingFor = new Set(await read());
-  while ((await read()).some((part) => waitingFor.has(part))) await sleep(200);
+  while ((await read()).some((part) => waitingFor.has(part))) {
+    // This wakes the cleaner, which otherwise rests for seconds.
+    await execute(db, 'SYSTEM START CLEANUP', {}, LONG_WORK);
+    await sleep(100);
+  }
 }

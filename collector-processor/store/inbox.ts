@@ -1,6 +1,7 @@
 // The queue in a shared store, between the collectors that receive and the one that assembles.
 import { randomUUID } from 'node:crypto';
-import { select, type Database } from './database';
+import { execute, select, type Database } from './database';
+import { LONG_WORK } from './deletion';
 import { escapeText, formatRow } from './tsv';
 
 /** The most that one round takes, unless a single entry is larger. */
@@ -31,6 +32,11 @@ export function readInbox(db: Database, ids: readonly string[]): Promise<string>
 export function markDone(db: Database, ids: readonly string[], hasUnread: boolean): Promise<void> {
   const rows = ids.map((id) => formatRow([id, true, hasUnread]));
   return db.insert('inbox', ['id', 'done', 'has_unread'], Buffer.from(rows.join('')));
+}
+
+/** Merges the text of stored entries away now, which would otherwise take a minute or two. */
+export function dropStoredText(db: Database): Promise<void> {
+  return execute(db, 'OPTIMIZE TABLE inbox FINAL', {}, LONG_WORK);
 }
 
 export interface InboxSummary {

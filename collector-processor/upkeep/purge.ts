@@ -2,8 +2,9 @@ import type { Assembler } from '../pipeline/assembler';
 import { touching } from '../pipeline/batch';
 import { chunked } from '../record/collections';
 import { select, type Database } from '../store/database';
-import { deleteMatching, deleteUnusedResources, LONG_WORK, untilOffDisk } from '../store/deletion';
+import { deleteMatching, deleteUnusedMarks, deleteUnusedResources, LONG_WORK, untilOffDisk } from '../store/deletion';
 import { DERIVED_TABLES } from '../store/derived-rows';
+import { dropStoredText } from '../store/inbox';
 import { formatTombstone, hashInSql, tombstone, TOMBSTONE_COLUMNS } from '../store/tombstones';
 import { CONTEXT_ATTRIBUTES } from '../vendors/context';
 
@@ -49,14 +50,16 @@ export async function markPurged(
 
 const purged = (kind: string): string => `(SELECT hash FROM tombstones WHERE kind = '${kind}')`;
 
-/** Deletes all that the tombstones cover. It can be repeated, and is if it is interrupted. */
-export async function sweepPurged(db: Database, assembler: Assembler): Promise<void> {
-  // Assembling a purged session makes tombstones of its keys.
+/** Assembles the purged sessions that still have turns, which makes tombstones of their keys. */
+export async function markPurgedKeys(db: Database, assembler: Assembler): Promise<void> {
   await assembler.aside(async () => {});
   const sql = `SELECT DISTINCT home FROM turns FINAL WHERE substring(id, 1, 12) IN ${purged('session')}`;
   const homes = (await select<{ home: string }>(db, sql, {}, LONG_WORK)).map((row) => row.home);
   for (const some of chunked(homes, GROUPS_AT_ONCE)) await assembler.store([touching(some)]);
+}
 
+/** Deletes all that the tombstones cover. It can be repeated, and is if it is interrupted. */
+export async function sweepPurged(db: Database, assembler: Assembler): Promise<void> {
   for (const [table, { key }] of Object.entries(DERIVED_TABLES)) {
     await deleteMatching(db, table, `substring(${key[0]}, 1, 12)`, `SELECT hash AS value FROM ${purged('session')}`);
   }
@@ -76,5 +79,7 @@ export async function sweepPurged(db: Database, assembler: Assembler): Promise<v
   const loose = `SELECT concat(key, resource) AS value FROM records WHERE endsWith(key, ':') AND resource IN (${theirResources}) AND received <= ${lastPurge}`;
   await deleteMatching(db, 'records', 'concat(key, resource)', loose);
   await assembler.aside(() => deleteUnusedResources(db));
+  await deleteUnusedMarks(db);
+  await dropStoredText(db);
   await untilOffDisk(db);
 }

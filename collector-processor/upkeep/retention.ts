@@ -1,7 +1,7 @@
 import { chunked, entry } from '../record/collections';
 import { readLinks } from '../store/assembly-reads';
 import { MAX_LIST_PARAM, select, type Database } from '../store/database';
-import { deleteHashed, deleteMatching, deleteUnusedResources, LONG_WORK } from '../store/deletion';
+import { deleteHashed, deleteMatching, deleteUnusedMarks, deleteUnusedResources, LONG_WORK } from '../store/deletion';
 
 /** Ages in milliseconds. Without them nothing expires. */
 export interface Retention {
@@ -89,4 +89,5 @@ export async function applyRetention(db: Database, { retention, textRetention }:
   if (retention) await expire(db, retention, EVERYTHING, 'facts');
   if (textRetention) await expire(db, textRetention, TEXT, '(SELECT key FROM records UNION ALL SELECT key FROM texts)');
   await deleteUnusedResources(db);
+  await deleteUnusedMarks(db);
 }

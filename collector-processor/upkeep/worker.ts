@@ -4,7 +4,7 @@ import type { Assembler } from '../pipeline/assembler';
 import type { Database } from '../store/database';
 import { readUpkeepState, writeUpkeepState, type UpkeepState } from '../store/upkeep-state';
 import { messageOf } from '../user-error';
-import { sweepPurged } from './purge';
+import { markPurgedKeys, sweepPurged } from './purge';
 import { rebuild } from './rebuild';
 import { applyRetention, type Retention } from './retention';
 
@@ -92,6 +92,9 @@ export class UpkeepWorker {
     if (!assembler) return false;
 
     if (state.purgeWanted !== state.purgeDone) {
+      await markPurgedKeys(db, assembler);
+      // A sweep rewrites parts, so it waits until no more tombstones follow.
+      if ((await readUpkeepState(db)).purgeWanted !== state.purgeWanted) return true;
       await sweepPurged(db, assembler);
       changed();
       await writeUpkeepState(db, { purgeDone: state.purgeWanted });
