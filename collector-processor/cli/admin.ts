@@ -1,12 +1,16 @@
 import { Command } from 'commander';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
-import { json, text } from 'node:stream/consumers';
-import { findRunningCollector, type RunningCollector } from '../data-folder';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import type { ErrorReply } from '../../schema/api';
+import { ensureAdminToken, findRunningCollector, type RunningCollector } from '../data-folder';
 import type { UpkeepState } from '../store/upkeep-state';
 import { UserError } from '../user-error';
 import { dataDirFlag, flag } from './flags';
-import { runCollector } from './serve';
+import { launchCollector } from './serve';
 import { addServeOptions, type ServeOptions } from './serve-options';
 
 export type StoreOptions = Pick<ServeOptions, 'dataDir' | 'clickhouseUrl'>;
@@ -14,7 +18,7 @@ export type StoreOptions = Pick<ServeOptions, 'dataDir' | 'clickhouseUrl'>;
 export function addStoreOptions(command: Command): Command {
   return command
     .addOption(dataDirFlag())
-    .addOption(flag('--clickhouse-url <url>', 'the server, if no collector is running on this data folder'));
+    .addOption(flag('--clickhouse-url <url>', 'work on this ClickHouse server, whatever the data folder holds'));
 }
 
 /** The options that `serve` has with no flag given. */
@@ -33,7 +37,8 @@ export class Admin {
       headers: { authorization: `Bearer ${adminToken}` },
     }).end(JSON.stringify(body));
     const [reply] = (await once(sent, 'response')) as [IncomingMessage];
-    if (reply.statusCode !== 200) throw new UserError(`The collector refused: ${await text(reply)}`);
+    if (reply.statusCode !== 200)
+      throw new UserError(`The collector refused: ${((await json(reply)) as ErrorReply).error}`);
     return reply;
   }
 
@@ -46,17 +51,26 @@ export class Admin {
   }
 }
 
-/** Runs a task against the collector that has the data folder. If there is none, one is started for it, on spare ports. */
-export async function withAdmin(
-  { dataDir, clickhouseUrl }: StoreOptions,
-  task: (admin: Admin) => Promise<void>,
-): Promise<void> {
-  const running = await findRunningCollector(dataDir);
-  if (running) return task(new Admin(running));
-  const own = await runCollector({ ...defaultServeOptions(), dataDir, clickhouseUrl, port: 0, grpcPort: 0 });
+type Task = (admin: Admin) => Promise<void>;
+
+async function withOwnCollector(store: StoreOptions, task: Task): Promise<void> {
+  const own = await launchCollector({ ...defaultServeOptions(), ...store, port: 0, grpcPort: 0 });
   try {
-    await task(new Admin((await findRunningCollector(dataDir))!));
+    await task(new Admin({ url: own.url, adminToken: ensureAdminToken(store.dataDir) }));
   } finally {
     await own.stop();
   }
+}
+
+/** Runs a task against the collector that has the data folder. If there is none, one is started for it, on spare ports. */
+export async function withAdmin({ dataDir, clickhouseUrl }: StoreOptions, task: Task): Promise<void> {
+  if (clickhouseUrl) {
+    // The data folder, its collector and its queue may belong to another store than the one that was named.
+    const scratch = mkdtempSync(join(tmpdir(), 'turntree-'));
+    return withOwnCollector({ dataDir: scratch, clickhouseUrl }, task).finally(() =>
+      rmSync(scratch, { recursive: true, force: true }),
+    );
+  }
+  const running = await findRunningCollector(dataDir);
+  return running ? task(new Admin(running)) : withOwnCollector({ dataDir }, task);
 }

@@ -2,19 +2,31 @@ import type { Command } from 'commander';
 import type { Collector } from './collector';
 import { addServeOptions, type ServeOptions } from './serve-options';
 
-/** Starts a collector that stops cleanly on a signal, after which `afterStop` runs. */
-export async function runCollector(options: ServeOptions, afterStop?: () => void): Promise<Collector> {
+const STOP_LIMIT_MS = 25_000;
+
+/** Starts a collector in this process. */
+export async function launchCollector(options: ServeOptions): Promise<Collector> {
   // The engine's calls each hold one of Node's threads, and files and gzip need theirs too.
   process.env.UV_THREADPOOL_SIZE ??= '12';
   process.umask(0o077);
-  const starting = (await import('./collector')).startCollector(options);
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, async () => {
-      await (await starting).stop();
-      afterStop?.();
-      process.exit(0);
-    });
-  }
+  return (await import('./collector')).startCollector(options);
+}
+
+/** A query cannot be interrupted, and `process.exit` waits for it. A kill loses nothing that was acknowledged. */
+function giveUpStopping(): void {
+  console.error('The store is still busy, so the collector ends now. What is left is taken up at the next start.');
+  process.kill(process.pid, 'SIGKILL');
+}
+
+/** Starts a collector that stops cleanly on a signal. */
+export function runCollector(options: ServeOptions): Promise<Collector> {
+  const starting = launchCollector(options);
+  const signalled = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  void signalled.then(async () => {
+    setTimeout(giveUpStopping, STOP_LIMIT_MS);
+    await (await starting).stop();
+    process.exit(0);
+  });
   return starting;
 }
 

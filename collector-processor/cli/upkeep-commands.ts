@@ -8,6 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import type { JsonObject } from '../../schema/json';
+import { findRunningCollector } from '../data-folder';
 import { readJsonLines } from '../vendors/json-lines';
 import { messageOf, UserError } from '../user-error';
 import { withAdmin, addStoreOptions, type Admin, type StoreOptions } from './admin';
@@ -87,11 +88,11 @@ async function restore(file: string, options: StoreOptions): Promise<void> {
   console.log('Restored.');
 }
 
-/** A mistyped folder must not become a new, empty store that the command then succeeds on. */
-function requireStore(command: Command): void {
+/** A mistyped folder, or that of a stopped collector on a server, must not become a new, empty store that the command then succeeds on. */
+async function requireStore(command: Command): Promise<void> {
   const { dataDir, clickhouseUrl } = command.opts<StoreOptions>();
-  if (!clickhouseUrl && !existsSync(join(dataDir, 'store-id')))
-    throw new UserError(`There is no store in ${dataDir}. Pass --data-dir or --clickhouse-url.`);
+  if (clickhouseUrl || existsSync(join(dataDir, 'clickhouse')) || (await findRunningCollector(dataDir))) return;
+  throw new UserError(`There is no store in ${dataDir}. Pass --data-dir or --clickhouse-url.`);
 }
 
 export function addUpkeepCommands(program: Command): void {
