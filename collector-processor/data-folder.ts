@@ -1,7 +1,7 @@
 // The data folder: where it is, and the small private files in it.
 import envPaths from 'env-paths';
 import { randomBytes } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, asString, parseEmbedded } from './record/values';
 import { messageOf, UserError } from './user-error';
@@ -61,8 +61,15 @@ export function ensureAdminToken(dataDir: string): string {
   return readPrivate(dataDir, 'admin-token') ?? writePrivate(dataDir, 'admin-token', newToken());
 }
 
+/** On a full disk the old note makes room for the new one. If it does not, the collector still serves what it has. */
 export function noteAddress(dataDir: string, url: string): void {
-  if (readPrivate(dataDir, 'address') !== url) writePrivate(dataDir, 'address', url);
+  if (readPrivate(dataDir, 'address') === url) return;
+  try {
+    rmSync(join(dataDir, 'address'), { force: true });
+    writePrivate(dataDir, 'address', url);
+  } catch (error) {
+    console.error(`Other commands will not find this collector through its data folder: ${messageOf(error)}`);
+  }
 }
 
 /** The collector that is running on this folder now, if any. */

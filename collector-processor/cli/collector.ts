@@ -96,6 +96,8 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
       `The data folder ${dataDir} is in use by the Turntree at ${running.url}. Stop it, or pass another --data-dir.`,
     );
   const tokens = tokensFor(options);
+  const storeId = ensureStoreId(dataDir);
+  const journal = new Journal(join(dataDir, 'queue'));
 
   const db = await openStore(options);
   const board = new StatusBoard(db, async () => {
@@ -106,7 +108,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
   });
   const destination = destinationFor(db, options, (batches) => board.noteStored(batches));
   const forwarder = await startForwarder(db, destination, options);
-  const pipeline: Pipeline = new Pipeline(new Journal(join(dataDir, 'queue')), destination, options.queueMb * 2 ** 20);
+  const pipeline: Pipeline = new Pipeline(journal, destination, options.queueMb * 2 ** 20);
   const [texts, probes, redactor] = [new Texts(db), new Probes(), new Redactor(options.mask)];
   const accept = async (batch: Batch): Promise<void> => (probes.take(batch) ? undefined : pipeline.accept(batch));
 
@@ -134,27 +136,29 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
     status: () => board.reply(),
     forwarder,
   };
-  const server = createServer(
-    httpListener({ receiver, context, storeId: ensureStoreId(dataDir), admin: upkeep.handle }),
-  );
-  const grpcAddress = `${isIPv6(host) ? `[${host}]` : host}:${options.grpcPort}`;
-  const url = await listenHttp(server, host, options.port);
-  const grpc = await listenGrpc(receiver, grpcAddress).catch(cannotListen('--grpc-port', host, options.grpcPort));
-  noteAddress(dataDir, url);
+  const server = createServer(httpListener({ receiver, context, storeId, admin: upkeep.handle }));
+  let grpc: Awaited<ReturnType<typeof listenGrpc>> | undefined;
 
-  return {
-    url,
-    grpcPort: grpc.port,
-    viewerToken: tokens.viewer,
-    async stop() {
-      grpc.close();
-      const closed = new Promise((done) => server.close(done));
-      const drained = Promise.all([upkeep.stop(), pipeline.stop(), forwarder?.stop()]).then(() => destination.stop());
-      // What a silent server has not taken stays in the journal or the inbox.
-      await (destination.isShared ? Promise.race([drained, sleep(SERVER_WAIT_MS, 0, { ref: false })]) : drained);
-      await Promise.race([closed, sleep(200)]);
-      server.closeAllConnections();
-      await db.close();
-    },
-  };
+  async function stop(): Promise<void> {
+    grpc?.close();
+    const closed = new Promise((done) => server.close(done));
+    const drained = Promise.all([upkeep.stop(), pipeline.stop(), forwarder?.stop()]).then(() => destination.stop());
+    // What a silent server has not taken stays in the journal or the inbox.
+    await (destination.isShared ? Promise.race([drained, sleep(SERVER_WAIT_MS, 0, { ref: false })]) : drained);
+    await Promise.race([closed, sleep(200)]);
+    server.closeAllConnections();
+    await db.close();
+  }
+
+  try {
+    const url = await listenHttp(server, host, options.port);
+    const grpcAddress = `${isIPv6(host) ? `[${host}]` : host}:${options.grpcPort}`;
+    grpc = await listenGrpc(receiver, grpcAddress).catch(cannotListen('--grpc-port', host, options.grpcPort));
+    noteAddress(dataDir, url);
+    return { url, grpcPort: grpc.port, viewerToken: tokens.viewer, stop };
+  } catch (error) {
+    // A process that exits while the engine is running a query can hang.
+    await stop();
+    throw error;
+  }
 }

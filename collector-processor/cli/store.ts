@@ -45,7 +45,10 @@ async function connect(address: string, dataDir: string): Promise<Database> {
 export async function openStore({ clickhouseUrl, dataDir }: ServeOptions): Promise<Database> {
   if (clickhouseUrl) return connect(clickhouseUrl, dataDir);
   const db = await openEmbedded(dataDir);
-  await migrate(db);
+  await migrate(db).catch(async (error: unknown) => {
+    await db.close();
+    throw error;
+  });
   return db;
 }
 

@@ -63,7 +63,7 @@ export async function startCollector(options: CollectorOptions = {}) {
   const args = ['serve', '--port', '0', '--grpc-port', '0', '--data-dir', dataDir, ...(options.args ?? [])];
   const { child, text, exited } = launch(args, home, env, options.wrapper);
   const [, url, grpcPort] = await waitFor(() => {
-    if (child.exitCode !== null) throw new Error(`The collector did not start: ${text.stderr}`);
+    if (child.exitCode !== null || child.signalCode) throw new Error(`The collector did not start: ${text.stderr}`);
     return /listening at (\S+), .* port (\d+)/.exec(text.stdout);
   }, 'the collector to start');
   const ingestAuth = env.TURNTREE_INGEST_TOKEN ? { authorization: `Bearer ${env.TURNTREE_INGEST_TOKEN}` } : {};
