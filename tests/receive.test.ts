@@ -1,10 +1,7 @@
-import { context, trace } from '@opentelemetry/api';
-import { OTLPTraceExporter as GrpcExporter } from '@opentelemetry/exporter-trace-otlp-grpc';
-import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http';
-import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
-import { resourceFromAttributes } from '@opentelemetry/resources';
-import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
+import { packagePath } from '../collector-processor/package';
 import { messageType } from '../collector-processor/receive/otlp-proto';
 import { startCollector } from './support/collector';
 import { CLAUDE, claudeLog, jsonRequest, keyValues, logsRequest, spansRequest } from './support/otlp';
@@ -36,35 +33,21 @@ async function rootRecord(session) {
 }
 
 test.each([
-  ['JSON', () => new JsonExporter({ url: `${collector.url}/v1/traces` })],
-  ['gzipped JSON', () => new JsonExporter({ url: `${collector.url}/v1/traces`, compression: 'gzip' })],
-  ['protobuf', () => new ProtobufExporter({ url: `${collector.url}/v1/traces` })],
-  ['gRPC', () => new GrpcExporter({ url: `http://127.0.0.1:${collector.grpcPort}` })],
-  ['gzipped gRPC', () => new GrpcExporter({ url: `http://127.0.0.1:${collector.grpcPort}`, compression: 'gzip' })],
-])("takes the OpenTelemetry SDK's %s", async (session, exporter) => {
-  const provider = new BasicTracerProvider({
-    resource: resourceFromAttributes(CLAUDE),
-    spanProcessors: [new BatchSpanProcessor(exporter())],
-  });
-  const tracer = provider.getTracer('test');
+  ['http', 'none'],
+  ['http', 'gzip'],
+  ['proto', 'none'],
+  ['grpc', 'none'],
+  ['grpc', 'gzip'],
+])("takes the OpenTelemetry SDK's %s exporter, with compression %s", async (exporter, compression) => {
+  const url = exporter === 'grpc' ? `http://127.0.0.1:${collector.grpcPort}` : `${collector.url}/v1/traces`;
+  const session = `${exporter}-${compression}`;
   const extras = { zero: 0, negative: -7, no: false, half: 0.5, list: ['a', 'b'], empty: '' };
-  const root = tracer.startSpan('claude_code.interaction', {
-    startTime: [1790000000, 123456789],
-    attributes: { 'session.id': session, user_prompt: 'Grüß 🌳', ...extras },
-  });
-  const attributes = {
-    'session.id': session,
-    request_id: 'req_1',
-    model: 'claude-sonnet-5-5',
-    input_tokens: 3,
-    output_tokens: 5,
-  };
-  tracer.startSpan('claude_code.llm_request', { attributes }, trace.setSpan(context.active(), root)).end();
-  root.end();
-  await provider.shutdown();
+  const settings = JSON.stringify({ exporter, url, compression, session, extras, resource: CLAUDE });
+  const sender = packagePath('tests', 'support', 'sdk-sender.mjs');
+  const { stdout: traceId } = await promisify(execFile)(process.execPath, [sender, settings], { env: {} });
 
   expect(await rootRecord(session)).toMatchObject({ timeNs: '1790000000123456789', attributes: extras });
-  const turn = await collector.get(`turns/${root.spanContext().traceId}`);
+  const turn = await collector.get(`turns/${traceId.trim()}`);
   expect(turn).toMatchObject({ prompt: 'Grüß 🌳', llmCalls: 1, tokens: { input: 3, output: 5 }, costEstimated: true });
 });
 
@@ -191,7 +174,7 @@ test.each([
   [415, /content type/, () => ({ path: '/v1/logs', headers: { 'content-type': 'text/plain' }, body: '{}' })],
   [
     415,
-    /"br" is not supported/,
+    /br.{1,2} is not supported/,
     () => ({ path: '/v1/logs', headers: { ...JSON_TYPE, 'content-encoding': 'br' }, body: '{}' }),
   ],
 ])('refuses with %i and %s', async (status, cause, request) => {
