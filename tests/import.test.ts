@@ -4,8 +4,11 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { Journal } from '../collector-processor/pipeline/journal';
+import { Pipeline } from '../collector-processor/pipeline/pipeline';
+import { decode } from './support/assembled';
 import { removeFolder, runTurntree, scratchFolder, startCollector, type Collector } from './support/collector';
-import { loadRecording } from './support/recordings';
+import { hookRequest, loadRecording } from './support/recordings';
 
 const recording = loadRecording('claude-code/07');
 const SECRET = `ghp_${'a1'.repeat(18)}`;
@@ -88,6 +91,24 @@ describe('into a collector', () => {
     });
     expect((await importInto(collector)).stdout).toMatch(/from 4 files/);
   });
+});
+
+test('while the store is behind, history waits and live records do not', async () => {
+  const history = (steps: number) => {
+    const step = (time: number) => JSON.stringify({ time, facts: {}, content: { text: 'a'.repeat(1e6) } });
+    const body = Array.from({ length: steps }, (_, i) => step(i + 1)).join('\n');
+    return decode({ path: '/v1/history/claude-code', headers: {}, body });
+  };
+  let catchUp: () => void;
+  const caughtUp = new Promise<void>((resolve) => (catchUp = resolve));
+  const pipeline = new Pipeline(new Journal(join(home, 'queue')), { isShared: false, store: () => caughtUp }, 1e9);
+  await pipeline.accept(history(12));
+  const waiting = pipeline.accept(history(2));
+  await pipeline.accept(decode(hookRequest('claude-code', { hook_event_name: 'Stop', session_id: 'live' })));
+  expect(pipeline.pending).toBe(13);
+  catchUp();
+  await waiting;
+  await pipeline.stop();
 });
 
 describe('what leaves the machine', () => {

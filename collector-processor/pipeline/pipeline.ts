@@ -10,6 +10,9 @@ const MAX_WAIT_MS = 200;
 const RETRY_MS = 1000;
 const DRAIN_MS = 10_000;
 const HOLD_MS = 1000;
+/** An import can wait, and a live turn should not stand behind it. This much keeps the store busy. */
+const MAX_BACKLOG_FOR_HISTORY = 8 << 20;
+const MAX_HISTORY_WAIT_MS = 10_000;
 
 /** The sender should try again later. */
 export class Overloaded extends Error {}
@@ -41,6 +44,8 @@ export class Pipeline {
 
   async accept(batch: Batch): Promise<void> {
     if (!batch.count) return;
+    // Imported history is all that does not count as hearing from a vendor.
+    if (!batch.heard.size) await this.roomForHistory();
     if (this.stopAt < Infinity) throw new Overloaded('The collector is stopping.');
     if (this.journal.bytes >= this.maxQueueBytes) {
       throw new Overloaded(
@@ -73,6 +78,14 @@ export class Pipeline {
     this.stopAt = performance.now() + DRAIN_MS;
     await this.journal.close();
     await this.draining;
+  }
+
+  private async roomForHistory(): Promise<void> {
+    const deadline = performance.now() + MAX_HISTORY_WAIT_MS;
+    while (this.journal.bytes > MAX_BACKLOG_FOR_HISTORY && this.stopAt === Infinity) {
+      if (performance.now() > deadline) throw new Overloaded(this.storeError ?? 'It is storing what came earlier.');
+      await sleep(QUIET_MS);
+    }
   }
 
   /** Delays an acknowledgement until other collectors can count it as pending, unless the store is slow or down. */
