@@ -1,5 +1,7 @@
-// Lets `npm start` and `npm test` work on a fresh clone. Uses nothing outside Node.
+// Lets `npm start`, `npm test` and an install from a Git URL work on a fresh clone. Uses nothing outside Node.
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
-if (!existsSync('node_modules/esbuild')) execSync('npm ci --include=dev --ignore-scripts', { stdio: 'inherit' });
+// During `npm install -g`, npm passes its own `-g` on to every npm below it.
+const command = 'npm ci --include=dev --include=optional --ignore-scripts --global=false --location=project';
+if (!existsSync('node_modules/esbuild')) execSync(command, { stdio: 'inherit' });
