@@ -12,7 +12,7 @@ import { writeDifferences } from './differences';
 import { Groups, type Group } from './groups';
 
 /** Requests are answered between groups, at least this often. */
-const BREATHE_MS = 20;
+const BREATHE_MS = 100;
 const MAX_FAILURES_KEPT = 100;
 const MAX_KNOWN_RESOURCES = 100_000;
 
@@ -77,7 +77,7 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
       this.forget();
       throw error;
     }
-    this.groups.trim();
+    this.groups.trim(batches.reduce((sum, batch) => sum + batch.count, 0));
     this.emit('stored', { batches, turns });
     if (!purged.length) return;
     this.forget();

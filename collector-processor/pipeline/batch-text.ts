@@ -3,9 +3,12 @@ import { parseRecord } from '../store/record-rows';
 import { escapeJson, unescapeText } from '../store/tsv';
 import { BatchBuilder, type Batch, type Resource } from './batch';
 
-/** A batch as text: a line for each resource, which starts with a tab, and then its records. */
-export function serialiseBatch({ resources, rows }: Batch): Buffer[] {
-  return [Buffer.from([...resources].map(([, json]) => `\t${escapeJson(json)}\n`).join('')), rows];
+/** Batches as text: a line for each resource, which starts with a tab, and then their records. */
+export function serialiseBatches(batches: readonly Batch[]): Buffer[] {
+  const resources = new Set<string>();
+  for (const batch of batches) for (const json of batch.resources.values()) resources.add(json);
+  const head = Buffer.from([...resources].map((json) => `\t${escapeJson(json)}\n`).join(''));
+  return [head, ...batches.map((batch) => batch.rows)];
 }
 
 /** Reads serialised batches back. A crash can tear the last write, which was never acknowledged; such lines are skipped. */

@@ -5,7 +5,9 @@ import type { Fact } from '../vendors/adapter';
 
 /** About 150 MB. The group that was used last is kept, however large. */
 const MAX_CACHED_FACTS = 150_000;
+/** A group is idle after this long, or this many records of others. Keeping it would slow every garbage collection. */
 const IDLE_MS = 10 * 60_000;
+const IDLE_RECORDS = 50_000;
 
 export const TABLES = Object.keys(DERIVED_TABLES) as DerivedTable[];
 
@@ -25,7 +27,7 @@ export class Group {
   };
   /** Its derived rows may not match its facts. That is so after loading too: a crash may have come between them. */
   stale = true;
-  lastUsed = 0;
+  lastUsed = { time: 0, records: 0 };
 
   /** Any one key serves, because a group loses none but by a purge. */
   get home(): string {
@@ -47,15 +49,17 @@ export class Groups {
   private readonly byKey = new Map<string, Group>();
   /** Least recently used first. */
   private readonly all = new Set<Group>();
+  private now = { time: Date.now(), records: 0 };
 
   constructor(private readonly db: Database) {}
 
   /** The group of a key that was loaded. */
   of(key: string): Group {
     const group = this.byKey.get(key)!;
+    if (group.lastUsed === this.now) return group;
     this.all.delete(group);
     this.all.add(group);
-    group.lastUsed = Date.now();
+    group.lastUsed = this.now;
     return group;
   }
 
@@ -103,12 +107,16 @@ export class Groups {
     }
   }
 
-  /** Drops idle groups, and the least recently used beyond the memory bound. */
-  trim(): void {
+  /** Ends a round of so many records. Drops idle groups, and the least recently used beyond the memory bound. */
+  trim(records: number): void {
+    const ended = this.now;
+    this.now = { time: Date.now(), records: ended.records + records };
     let facts = 0;
     for (const group of this.all) facts += group.facts.size + group.keys.size;
     for (const group of this.all) {
-      if ((facts <= MAX_CACHED_FACTS || this.all.size === 1) && Date.now() - group.lastUsed < IDLE_MS) break;
+      const { time, records: seen } = group.lastUsed;
+      const isIdle = ended.time - time > IDLE_MS || ended.records - seen > IDLE_RECORDS;
+      if (!isIdle && (facts <= MAX_CACHED_FACTS || this.all.size === 1)) break;
       facts -= group.facts.size + group.keys.size;
       this.all.delete(group);
       for (const key of group.keys) this.byKey.delete(key);

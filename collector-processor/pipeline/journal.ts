@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { open, readFile, rm, statfs, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeAll } from '../store/write-all';
 import type { Batch } from './batch';
-import { parseBatches, serialiseBatch } from './batch-text';
+import { parseBatches, serialiseBatches } from './batch-text';
 
 /** A segment is closed at this size, and is the most that one round of assembly takes. */
 const SEGMENT_BYTES = 32 << 20;
@@ -53,6 +54,11 @@ export class Journal {
 
   get bytes(): number {
     return this.segments.reduce((sum, segment) => sum + segment.bytes, 0);
+  }
+
+  /** Whether the next batches would have to be read back from disk, which costs as much as receiving them. */
+  get isBehind(): boolean {
+    return this.bytes > MEMORY_BYTES - SEGMENT_BYTES / 2;
   }
 
   get count(): number {
@@ -108,10 +114,9 @@ export class Journal {
     this.waiting = [];
     try {
       const { segment, file } = (this.current ??= await this.openSegment());
-      const bytes = Buffer.concat(waiters.flatMap(({ batch }) => serialiseBatch(batch)));
-      await file.appendFile(bytes);
+      const bytes = await writeAll(file.fd, serialiseBatches(waiters.map(({ batch }) => batch)));
       await file.datasync();
-      segment.bytes += bytes.length;
+      segment.bytes += bytes;
       if (this.bytes > MEMORY_BYTES) segment.batches = undefined;
       for (const { batch, resolve } of waiters) {
         segment.count += batch.count;

@@ -61,7 +61,8 @@ export class Pipeline {
       this.lastArrival = performance.now();
       this.wake();
     }
-    if (this.destination.isShared) await this.hold(segment);
+    if (this.destination.isShared) await this.holdWhile(() => this.journal.holds(segment));
+    if (this.journal.isBehind) await this.holdWhile(() => this.journal.isBehind);
   }
 
   /** Resolves when all that was acknowledged before the call is stored. */
@@ -88,10 +89,13 @@ export class Pipeline {
     }
   }
 
-  /** Delays an acknowledgement until other collectors can count it as pending, unless the store is slow or down. */
-  private async hold(segment: Segment): Promise<void> {
+  /**
+   * Delays an acknowledgement, unless the store is slow or down: until other collectors can count it as pending, or to
+   * pace senders that are faster than the store.
+   */
+  private async holdWhile(isEarly: () => boolean): Promise<void> {
     const arrival = performance.now();
-    while (this.journal.holds(segment) && !this.storeError) {
+    while (isEarly() && !this.storeError) {
       if (performance.now() > Math.min(arrival, this.roundStart) + HOLD_MS) return;
       await sleep(QUIET_MS / 2);
     }

@@ -5,7 +5,7 @@ import { liveClaims } from '../store/leases';
 import { messageOf } from '../user-error';
 import { Assembler } from './assembler';
 import { BatchBuilder, type Batch } from './batch';
-import { parseBatches, serialiseBatch } from './batch-text';
+import { parseBatches, serialiseBatches } from './batch-text';
 import { failedSessionsOf, type Backlog, type Destination } from './destination';
 import { Lease } from './lease';
 import { Loop } from './loop';
@@ -39,7 +39,7 @@ export class SharedDestination implements Destination {
 
   async store(batches: Batch[]): Promise<void> {
     const records = batches.reduce((sum, batch) => sum + batch.count, 0);
-    await addToInbox(this.db, Buffer.concat(batches.flatMap(serialiseBatch)).toString(), records);
+    await addToInbox(this.db, Buffer.concat(serialiseBatches(batches)).toString(), records);
     this.onStored(batches);
     if (!this.reader?.error) this.reader?.wake();
   }

@@ -19,7 +19,7 @@ export interface Database {
   /** Runs one statement and gives its output in a ClickHouse format. */
   run(sql: string, params: Params, format: string, options?: QueryOptions): Promise<string>;
   /** `rows` is tab-separated text: see `tsv.ts`. Resolves once they are durable. */
-  insert(table: string, columns: readonly string[], rows: Buffer): Promise<void>;
+  insert(table: string, columns: readonly string[], rows: Buffer | readonly Buffer[]): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 import type { Session } from 'chdb';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UserError } from '../user-error';
 import {
   INSERT_SECONDS,
@@ -10,6 +10,7 @@ import {
   type Database,
   type QueryOptions,
 } from './database';
+import { RowFiles } from './row-files';
 import { formatCell, quoted } from './tsv';
 
 const DATABASE = 'turntree';
@@ -29,6 +30,7 @@ const SESSION_SETTINGS = {
   max_query_size: 16 << 20,
   max_memory_usage: 2 ** 30,
   max_execution_time: INSERT_SECONDS,
+  input_format_parallel_parsing: 0,
 };
 
 /** A connection runs one call at a time and each waiting call holds a thread, so the queue is kept here. */
@@ -92,6 +94,8 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
     );
   }
 
+  const rowFiles = new RowFiles(resolve(dataDir, 'inserting'));
+
   return {
     kind: 'embedded',
     async run(sql, params, format, { lane = 'read', seconds = QUERY_SECONDS } = {}) {
@@ -106,10 +110,12 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
           : error;
       }
     },
-    async insert(table, columns, values) {
-      const settings = { max_execution_time: INSERT_SECONDS };
-      await lanes.write.use((session) => session.insert({ table, columns, values, format: 'TabSeparated', settings }));
-    },
+    insert: (table, columns, rows) =>
+      rowFiles.use([rows].flat(), async (pattern) => {
+        const script = `SET max_execution_time = ${INSERT_SECONDS};
+          INSERT INTO ${table} (${columns.join()}) FROM INFILE ${quoted(pattern)} FORMAT TabSeparated`;
+        await lanes.write.use((session) => session.queryAsync(script));
+      }),
     async close() {
       await engine.drainPending();
       for (const session of sessions) session.close();

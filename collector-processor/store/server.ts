@@ -28,7 +28,7 @@ interface Request {
   seconds: number;
   params?: Params;
   settings?: ClickHouseSettings;
-  rows?: Buffer;
+  rows?: Buffer | readonly Buffer[];
 }
 
 /** A pool of connections to one database. */
