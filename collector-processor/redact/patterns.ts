@@ -55,7 +55,7 @@ function maskValue(match: string, lead: string, value: string): string {
   return lead + quote + MASK + (value.endsWith(quote) ? quote : '');
 }
 
-type Replacer = (match: string, ...groups: string[]) => string;
+export type Replacer = (match: string, ...groups: string[]) => string;
 const keepLead: Replacer = (_match, lead) => lead + MASK;
 
 export const RULES: [pattern: RegExp, replace: Replacer][] = [

@@ -1,10 +1,25 @@
 import type { Json, JsonObject } from '../../schema/json';
 import { MAX_NESTING, nestsDeeperThan } from '../record/limits';
 import { parseEmbedded } from '../record/values';
-import { JOIN_KEY, MASK, mayHoldSecret, MEASURE_NAME, RULES, SECRET_NAME } from './patterns';
+import { JOIN_KEY, MASK, mayHoldSecret, MEASURE_NAME, RULES, SECRET_NAME, type Replacer } from './patterns';
 
 /** JSON in a string in JSON, and so on. Anything deeper is masked as plain text. */
 const MAX_EMBEDDINGS = 4;
+
+const PIECES_AT_ONCE = 10_000;
+
+/** `String.replace` holds all matches at once, and a text of millions would exhaust the heap. */
+function replaceEach(text: string, pattern: RegExp, replace: Replacer): string {
+  if (text.search(pattern) < 0) return text;
+  const pieces: string[] = [];
+  let [done, from] = ['', 0];
+  for (const match of text.matchAll(pattern)) {
+    pieces.push(text.slice(from, match.index), replace(match[0], ...match.slice(1)));
+    from = match.index + match[0].length;
+    if (pieces.length >= PIECES_AT_ONCE) done += pieces.splice(0).join('');
+  }
+  return done + pieces.join('') + text.slice(from);
+}
 
 /** Masks secrets in values, never in bytes, so that JSON stays JSON. */
 export class Redactor {
@@ -58,8 +73,8 @@ export class Redactor {
       return masked === embedded ? text : JSON.stringify(masked);
     }
     let masked = text;
-    for (const [pattern, replace] of RULES) masked = masked.replace(pattern, replace);
-    for (const pattern of this.custom) masked = masked.replace(pattern, (match) => match && MASK);
+    for (const [pattern, replace] of RULES) masked = replaceEach(masked, pattern, replace);
+    for (const pattern of this.custom) masked = replaceEach(masked, pattern, (match) => match && MASK);
     return masked;
   }
 }
