@@ -1,5 +1,6 @@
 // Typed reads of values that came from outside. Each gives undefined for anything else.
 import type { Json, JsonObject } from '../../schema/json';
+import { MAX_REQUEST_OBJECTS } from './limits';
 
 /** A string that is not empty. */
 export function asString(value: unknown): string | undefined {
@@ -31,9 +32,18 @@ export function asArray(value: unknown): Json[] | undefined {
   return Array.isArray(value) ? value : undefined;
 }
 
+/** Parsing these would take far more memory than sending them did. */
+function hasTooManyBrackets(text: string): boolean {
+  if (text.length <= 2 * MAX_REQUEST_OBJECTS) return false;
+  let brackets = 0;
+  for (const opening = /[[{]/g; brackets <= MAX_REQUEST_OBJECTS && opening.test(text);) brackets++;
+  return brackets > MAX_REQUEST_OBJECTS;
+}
+
 /** JSON that was sent inside a string. A value that is not a string is returned as it is. */
 export function parseEmbedded(value: Json | undefined): Json | undefined {
   if (typeof value !== 'string') return value;
+  if (hasTooManyBrackets(value)) return undefined;
   try {
     return JSON.parse(value) as Json;
   } catch {
