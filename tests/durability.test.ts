@@ -35,6 +35,14 @@ test('SIGTERM stores what was acknowledged, and exits', async () => {
   expect(queryStopped(collector.dataDir, 'SELECT count() FROM records FINAL')).toBe(`${session.totals.records}\n`);
 });
 
+test.each(['SIGABRT', 'SIGSEGV'] as const)(
+  'a crash by %s ends the process, so that it can be restarted',
+  async (signal) => {
+    collector = await startCollector({ home, wrapper: ['/bin/sh', '-c', 'ulimit -c 0; exec "$@"', 'sh'] });
+    expect(await collector.stop(signal)).toBeNull();
+  },
+);
+
 test('a write that a crash tore is passed over', async () => {
   const session = generateSession({ seed: 2 });
   mkdirSync(join(home, 'data', 'queue'), { recursive: true });

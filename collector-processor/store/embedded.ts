@@ -64,6 +64,14 @@ async function loadEngine(): Promise<typeof import('chdb')> {
   }
 }
 
+/** The engine takes over these signals, and then a crash hangs the process for minutes with its ports open. */
+function restoreSignals(): void {
+  const none = (): void => {};
+  // Removing a signal's last listener gives it back its default action.
+  for (const signal of ['SIGABRT', 'SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP', 'SIGTSTP'])
+    process.on(signal, none).off(signal, none);
+}
+
 /** Only for the main thread: the process crashes when a worker that loaded the engine ends. */
 export async function openEmbedded(dataDir: string): Promise<Database> {
   const engine = await loadEngine();
@@ -92,6 +100,8 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
       `The store in ${dataDir} could not be opened. If another Turntree is using it, stop that one or pass another --data-dir.`,
       { cause },
     );
+  } finally {
+    restoreSignals();
   }
 
   const rowFiles = new RowFiles(resolve(dataDir, 'inserting'));
