@@ -6,6 +6,7 @@ await build({
     // The entry holds the hook alone, and loads program.js for any other command.
     turntree: 'collector-processor/cli/main.ts',
     program: 'collector-processor/cli/program.ts',
+    'decoder-thread': 'collector-processor/receive/decoder-thread.ts',
     plugin: 'collector-processor/client/hook/plugin.ts',
   },
   external: ['./program'],

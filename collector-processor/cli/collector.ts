@@ -21,6 +21,7 @@ import { Journal } from '../pipeline/journal';
 import { Overloaded, Pipeline } from '../pipeline/pipeline';
 import { Probes } from '../pipeline/probes';
 import { Access, isLoopback, type Tokens } from '../receive/access';
+import { Decoders } from '../receive/decoders';
 import { listenGrpc } from '../receive/grpc';
 import { Receiver } from '../receive/receiver';
 import { Redactor } from '../redact/redactor';
@@ -99,6 +100,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
   const storeId = ensureStoreId(dataDir);
   const journal = new Journal(join(dataDir, 'queue'));
 
+  const decoders = new Decoders(options.mask ?? []);
   const db = await openStore(options);
   const board = new StatusBoard(db, async () => {
     // Records move from the journal to the destination, so counting in this order misses none.
@@ -125,7 +127,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
     options,
   );
 
-  const receiver = new Receiver(new Access(tokens), redactor, options.role === 'assemble' ? refuseIngest : accept);
+  const receiver = new Receiver(new Access(tokens), decoders, options.role === 'assemble' ? refuseIngest : accept);
   const context = {
     db,
     texts,

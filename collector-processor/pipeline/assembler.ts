@@ -4,8 +4,9 @@ import type { AssembledTurn } from '../assemble/assemble';
 import { MAX_SESSION_FACTS } from '../record/limits';
 import { readHighestVersion } from '../store/assembly-reads';
 import type { Database } from '../store/database';
+import { packFact, unpackFact } from '../store/fact-rows';
 import { Tombstones } from '../store/tombstones';
-import { factJson, Writes } from '../store/writes';
+import { Writes } from '../store/writes';
 import { messageOf } from '../user-error';
 import type { Batch } from './batch';
 import { writeDifferences } from './differences';
@@ -99,14 +100,14 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
         const known = group.facts.get(fact.id);
         if (
           known
-            ? !reread || (known.key === key && factJson(known) === factJson(fact))
+            ? !reread || (known.key === key && packFact(known).json === fact.json)
             : group.facts.size >= MAX_SESSION_FACTS
         )
           continue;
         if (known && known.key !== key) writes.retractFact(known);
-        group.facts.set(fact.id, fact);
+        group.facts.set(fact.id, unpackFact(key, fact));
         group.stale = true;
-        writes.addFact(fact);
+        writes.addFact(key, fact);
       }
       for (const id of reread ?? []) {
         const disproved = group.facts.get(id);

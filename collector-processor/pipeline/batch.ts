@@ -5,14 +5,15 @@ import { entry } from '../record/collections';
 import { nanosToMillis, type RecordContent, type TelemetryRecord } from '../record/record';
 import { digest, textRef, type KeepText, type TextRef } from '../record/text';
 import { asString } from '../record/values';
+import { packFact, type PackedFact } from '../store/fact-rows';
 import { formatRecord, type KeptRecord } from '../store/record-rows';
-import type { Adapter, Extraction, Fact } from '../vendors/adapter';
+import type { Adapter, Extraction } from '../vendors/adapter';
 import { contextOf } from '../vendors/context';
 import { adapterFor } from '../vendors/registry';
 
 /** What a batch adds under one key. */
 export interface Change {
-  facts: Fact[];
+  facts: PackedFact[];
   links: Set<string>;
   texts: Map<TextRef, string>;
   /** Set by a rebuild, whose facts replace the stored ones: the ids of the records that now give no fact under this key. */
@@ -40,6 +41,20 @@ export interface Batch {
   probe?: string;
 }
 
+const NO_ROWS = Buffer.alloc(0);
+
+export function emptyBatch(): Batch {
+  return {
+    count: 0,
+    rows: NO_ROWS,
+    resources: new Map(),
+    keys: new Set(),
+    changes: new Map(),
+    heard: new Map(),
+    hasUnread: false,
+  };
+}
+
 export interface Resource {
   id: string;
   attributes: JsonObject;
@@ -61,14 +76,7 @@ function levelOf(severity = 9): LogLevel {
 export class BatchBuilder {
   private lines = '';
   private texts: [TextRef, string][] = [];
-  private readonly batch: Omit<Batch, 'rows'> = {
-    count: 0,
-    resources: new Map(),
-    keys: new Set(),
-    changes: new Map(),
-    heard: new Map(),
-    hasUnread: false,
-  };
+  private readonly batch = emptyBatch();
 
   /** Takes a resource that is already masked. */
   resource(attributes: JsonObject, json: string): Resource {
@@ -153,24 +161,18 @@ export class BatchBuilder {
     change.links.delete(key);
     if (fact === undefined) return;
     const { id, source, time } = record;
-    change.facts.push({
-      id,
-      key,
-      source,
-      time,
-      untimed: record.timeNs ? undefined : true,
-      context: resource.context,
-      data: fact,
-    });
+    const untimed = record.timeNs ? undefined : true;
+    change.facts.push(packFact({ id, source, time, untimed, context: resource.context, data: fact }));
     for (const [ref, text] of this.texts) change.texts.set(ref, text);
   }
 
   finish(): Batch {
-    return { ...this.batch, rows: Buffer.from(this.lines) };
+    this.batch.rows = Buffer.from(this.lines);
+    return this.batch;
   }
 }
 
 /** A batch with no records, which has the groups of these keys assembled again if they are not in memory. */
 export function touching(keys: readonly string[]): Batch {
-  return { ...new BatchBuilder().finish(), changes: new Map(keys.map((key) => [key, noChange()])) };
+  return { ...emptyBatch(), changes: new Map(keys.map((key) => [key, noChange()])) };
 }

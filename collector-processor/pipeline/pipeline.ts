@@ -7,6 +7,10 @@ import type { Journal, Segment } from './journal';
 /** A round starts when nothing has arrived for a moment, or when the first record has waited long enough. */
 const QUIET_MS = 10;
 const MAX_WAIT_MS = 200;
+/** Agents at work do not send this much between two rounds. A backfill does, and is better served by fewer rounds. */
+const FLOOD_BYTES = 2 << 20;
+const FLOOD_QUIET_MS = 80;
+const MAX_FLOOD_WAIT_MS = 1500;
 const RETRY_MS = 1000;
 const DRAIN_MS = 10_000;
 const HOLD_MS = 1000;
@@ -129,10 +133,13 @@ export class Pipeline {
     }
   }
 
-  /** Each round has a fixed cost, so a burst is better taken as one. */
+  /** Each round has a fixed cost and assembles its sessions anew, so a burst is better taken as one. */
   private async gather(): Promise<void> {
-    const deadline = performance.now() + MAX_WAIT_MS;
-    while (!this.journal.hasClosedSegment && performance.now() < Math.min(deadline, this.lastArrival + QUIET_MS)) {
+    const start = performance.now();
+    while (!this.journal.hasClosedSegment) {
+      const deadline = start + (this.journal.bytes > FLOOD_BYTES ? MAX_FLOOD_WAIT_MS : MAX_WAIT_MS);
+      const quietMs = this.journal.bytes > FLOOD_BYTES ? FLOOD_QUIET_MS : QUIET_MS;
+      if (performance.now() >= Math.min(deadline, this.lastArrival + quietMs)) return;
       await sleep(QUIET_MS);
     }
   }

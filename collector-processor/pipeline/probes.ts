@@ -3,6 +3,7 @@ import type { TreeSpan, Turn } from '../../schema/turn';
 import { assemble } from '../assemble/assemble';
 import { groupBy } from '../record/collections';
 import type { TextRef } from '../record/text';
+import { unpackFact } from '../store/fact-rows';
 import { adapterOfKey } from '../vendors/registry';
 import type { Batch } from './batch';
 
@@ -17,7 +18,7 @@ export class Probes {
   /** False if the batch is no probe. */
   take({ probe, changes }: Batch): boolean {
     if (probe === undefined) return false;
-    const facts = [...changes.values()].flatMap((change) => change.facts);
+    const facts = [...changes].flatMap(([key, change]) => change.facts.map((fact) => unpackFact(key, fact)));
     const turns = [...groupBy(facts, (fact) => adapterOfKey(fact.key))].flatMap(([adapter, own]) =>
       adapter ? assemble(adapter, own) : [],
     );

@@ -4,7 +4,7 @@ import { addToInbox, markDone, nextInInbox, readInbox, summariseInbox } from '..
 import { liveClaims } from '../store/leases';
 import { messageOf } from '../user-error';
 import { Assembler } from './assembler';
-import { BatchBuilder, type Batch } from './batch';
+import { emptyBatch, type Batch } from './batch';
 import { parseBatches, serialiseBatches } from './batch-text';
 import { failedSessionsOf, type Backlog, type Destination } from './destination';
 import { Lease } from './lease';
@@ -89,8 +89,7 @@ export class SharedDestination implements Destination {
 
   private async readBacklog(): Promise<Backlog> {
     const inbox = await summariseInbox(this.db);
-    if (inbox.lastUnread !== this.known.lastUnread)
-      this.onStored([{ ...new BatchBuilder().finish(), hasUnread: true }]);
+    if (inbox.lastUnread !== this.known.lastUnread) this.onStored([{ ...emptyBatch(), hasUnread: true }]);
     this.known = inbox;
     if (this.assembler()) return { ...this.report(), pending: inbox.records };
     const [claim] = await liveClaims(this.db);

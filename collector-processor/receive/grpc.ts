@@ -9,7 +9,7 @@ import {
 } from '@grpc/grpc-js';
 import { promisify } from 'node:util';
 import { MAX_BODY_BYTES } from '../record/limits';
-import { decodeOtlp, encodeReply, type Signal } from './otlp';
+import { encodeReply, type Signal } from './otlp';
 import type { Receiver } from './receiver';
 import { asRefusal } from './refusal';
 
@@ -42,12 +42,11 @@ async function exportSignal(
     origin: header('origin'),
     host: call.getHost(),
   });
-  return receiver.admit(async (take) => {
+  const receipt = await receiver.ingest({ kind: signal, encoding: 'protobuf' }, async (take) => {
     take(call.request.length);
-    const decoded = decodeOtlp(signal, 'protobuf', call.request, receiver.redactor);
-    await receiver.accept(decoded.batch);
-    return Buffer.from(encodeReply(signal, 'protobuf', decoded));
+    return call.request;
   });
+  return Buffer.from(encodeReply(signal, 'protobuf', receipt));
 }
 
 export async function listenGrpc(receiver: Receiver, address: string): Promise<{ port: number; close(): void }> {

@@ -1,8 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { adapterById, ADAPTERS } from '../vendors/registry';
 import { readBody } from './body';
-import { decodeHistory, decodeHook } from './hooks';
-import { decodeOtlp, encodeReply, SIGNALS, type Encoding, type Signal } from './otlp';
+import { encodeReply, SIGNALS, type Encoding, type Signal } from './otlp';
 import { messageType } from './otlp-proto';
 import type { Receiver } from './receiver';
 import { asRefusal, Refusal } from './refusal';
@@ -33,21 +32,18 @@ async function ingest(
     throw new Refusal(404, `"${vendor}" is not a vendor. These are: ${ADAPTERS.map(({ id }) => id).join(', ')}.`);
   }
 
-  return receiver.admit(async (take) => {
-    const body = await readBody(request, undefined, take);
-    if (kind === 'hooks') {
-      const { 'x-turntree-time': time, traceparent } = request.headers as Record<string, string | undefined>;
-      await receiver.accept(decodeHook(vendor, body, { time, traceparent }, receiver.redactor));
-      return '{}';
-    }
-    const decoded = isOtlp
-      ? decodeOtlp(kind as Signal, encoding!, body, receiver.redactor)
-      : decodeHistory(vendor, body, receiver.redactor);
-    await receiver.accept(decoded.batch);
-    return isOtlp
-      ? encodeReply(kind as Signal, encoding!, decoded)
-      : JSON.stringify({ rejected: decoded.rejected, cause: decoded.cause });
-  });
+  const read = (take: (bytes: number) => void): Promise<Buffer> => readBody(request, undefined, take);
+  if (kind === 'hooks') {
+    const { 'x-turntree-time': time, traceparent } = request.headers as Record<string, string | undefined>;
+    await receiver.ingest({ kind, vendor, time, traceparent }, read);
+    return '{}';
+  }
+  if (kind === 'history') {
+    const { rejected, cause } = await receiver.ingest({ kind, vendor }, read);
+    return JSON.stringify({ rejected, cause });
+  }
+  const otlp = { kind: kind as Signal, encoding: encoding! };
+  return encodeReply(otlp.kind, otlp.encoding, await receiver.ingest(otlp, read));
 }
 
 /** Answers a request under /v1/. As OTLP asks, a failure comes in the request's own encoding. */

@@ -102,7 +102,11 @@ function objectOf(item: unknown): Wire {
 }
 
 /** The reply to an export: empty, or a partial success. */
-export function encodeReply(signal: Signal, encoding: Encoding, { rejected, cause }: Decoded): Uint8Array | string {
+export function encodeReply(
+  signal: Signal,
+  encoding: Encoding,
+  { rejected, cause }: Omit<Decoded, 'batch'>,
+): Uint8Array | string {
   const errorMessage = `${rejected} left out; the first because ${cause}.`;
   if (encoding === 'protobuf')
     return messageType('Reply')

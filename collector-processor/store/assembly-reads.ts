@@ -3,6 +3,7 @@ import { chunked } from '../record/collections';
 import type { Fact } from '../vendors/adapter';
 import { MAX_LIST_PARAM, select, type Database } from './database';
 import { DERIVED_TABLES, type DerivedTable } from './derived-rows';
+import { unpackFact, type PackedFact } from './fact-rows';
 
 const OPTIONS = { lane: 'write', seconds: 120 } as const;
 
@@ -17,12 +18,19 @@ export function readLinks(db: Database, keys: readonly string[]): Promise<{ key:
 }
 
 export async function readFacts(db: Database, keys: readonly string[]): Promise<Fact[]> {
-  const sql = 'SELECT key, id, fact FROM facts FINAL WHERE key IN {keys:Array(String)}';
-  const rows = await selectByKeys<{ key: string; id: string; fact: string }>(db, sql, keys);
-  return rows.map(({ key, id, fact }) => {
-    const { source, time, untimed, context, data } = JSON.parse(fact) as Fact;
-    return { id, key, source, time, untimed, context, data };
-  });
+  // Most keys are new. Asking first reads their column alone.
+  const known = await selectByKeys<{ key: string }>(
+    db,
+    'SELECT DISTINCT key FROM facts WHERE key IN {keys:Array(String)}',
+    keys,
+  );
+  const sql = 'SELECT key, id, fact AS json FROM facts FINAL WHERE key IN {keys:Array(String)}';
+  const rows = await selectByKeys<PackedFact & { key: string }>(
+    db,
+    sql,
+    known.map(({ key }) => key),
+  );
+  return rows.map((row) => unpackFact(row.key, row));
 }
 
 export interface WrittenRow {

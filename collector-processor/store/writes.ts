@@ -1,17 +1,13 @@
 import type { Fact } from '../vendors/adapter';
 import type { Database } from './database';
 import { DERIVED_TABLES, type DerivedRow, type DerivedTable } from './derived-rows';
+import type { PackedFact } from './fact-rows';
 import { Lines } from './lines';
 import { parseRecord, RECORD_COLUMNS } from './record-rows';
 import { formatTombstone, TOMBSTONE_COLUMNS, type Tombstone } from './tombstones';
 import { escapeJson, escapeText, formatRow } from './tsv';
 
 const BOOKKEEPING = ['home', 'digest', 'version', 'is_deleted'];
-
-/** A fact as it is stored beside its key and id. */
-export function factJson({ source, time, untimed, context, data }: Fact): string {
-  return JSON.stringify({ source, time, untimed, context, data });
-}
 
 /** Gathers the rows of one round of assembly, and writes each table once. */
 export class Writes {
@@ -55,8 +51,8 @@ export class Writes {
     this.links.add(formatRow([key, other]) + formatRow([other, key]));
   }
 
-  addFact(fact: Fact): void {
-    this.facts.add(`${escapeText(fact.key)}\t${fact.id}\t${escapeJson(factJson(fact))}\t${this.version}\t0\n`);
+  addFact(key: string, { id, json }: PackedFact): void {
+    this.facts.add(`${escapeText(key)}\t${id}\t${escapeJson(json)}\t${this.version}\t0\n`);
   }
 
   retractFact({ key, id }: Fact): void {

@@ -34,7 +34,7 @@ function reread(lines: string[], resources: Map<string, JsonObject>): { batch: B
 
   const batch = builder.finish();
   const fresh = linesOf(batch.rows.toString());
-  const hasFact = new Set([...batch.changes.values()].flatMap(({ facts }) => facts.map((fact) => fact.key + fact.id)));
+  const hasFact = new Set([...batch.changes].flatMap(([key, { facts }]) => facts.map((fact) => key + fact.id)));
   for (const change of batch.changes.values()) change.reread = [];
   for (const { line, record } of kept) {
     if (!hasFact.has(keyOf(line) + record.id))

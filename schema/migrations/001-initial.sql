@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS records (
 ENGINE = ReplacingMergeTree(earliness, is_deleted)
 PARTITION BY toYYYYMM(toDateTime(intDiv(received, 1000), 'UTC'))
 ORDER BY (key, id)
-SETTINGS index_granularity = 1024;
+SETTINGS index_granularity = 1024, merge_selector_base = 16;
 
 -- The resource attributes that records refer to, as JSON.
 CREATE TABLE IF NOT EXISTS resources (

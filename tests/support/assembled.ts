@@ -6,6 +6,7 @@ import { decodeHistory, decodeHook } from '../../collector-processor/receive/hoo
 import { decodeOtlp, type Signal } from '../../collector-processor/receive/otlp';
 import { groupBy } from '../../collector-processor/record/collections';
 import { Redactor } from '../../collector-processor/redact/redactor';
+import { unpackFact } from '../../collector-processor/store/fact-rows';
 import { RECORD_COLUMNS } from '../../collector-processor/store/record-rows';
 import { adapterOfKey } from '../../collector-processor/vendors/registry';
 import { TEXT_FIELDS } from '../../schema/turn';
@@ -47,12 +48,12 @@ export function turnsOfBatches(batches: Batch[]) {
     ...row,
     ...Object.fromEntries(TEXT_FIELDS.filter((field) => row[field]).map((field) => [field, texts.get(row[field])])),
   });
-  // The store keeps a record's first copy, as JSON.
+  // The store keeps a record's first copy.
   const facts = new Map(
     changes
-      .flatMap(([, change]) => change.facts)
+      .flatMap(([key, change]) => change.facts.map((fact) => unpackFact(key, fact)))
       .reverse()
-      .map((fact) => [fact.id, JSON.parse(JSON.stringify(fact))]),
+      .map((fact) => [fact.id, fact]),
   );
   return [...groupBy(facts.values(), (fact) => rootOf(fact.key))]
     .flatMap(([key, group]) => assemble(adapterOfKey(key), group))
