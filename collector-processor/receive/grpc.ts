@@ -4,11 +4,13 @@ import {
   ServerCredentials,
   setLogVerbosity,
   status,
+  type Metadata,
   type sendUnaryData,
   type ServerUnaryCall,
 } from '@grpc/grpc-js';
 import { promisify } from 'node:util';
 import { MAX_BODY_BYTES } from '../record/limits';
+import { gate } from './grpc-gate';
 import { encodeReply, type Signal } from './otlp';
 import type { Receiver } from './receiver';
 import { asRefusal } from './refusal';
@@ -31,17 +33,26 @@ const CODES: Record<number, status> = {
 
 const asBytes = (bytes: Buffer): Buffer => bytes;
 
+function failureOf(error: unknown): { code: status; details: string } {
+  const { status: http, message } = asRefusal(error);
+  return { code: CODES[http] ?? status.INTERNAL, details: message };
+}
+
+function refusalOf({ access }: Receiver, metadata: Metadata, host: string): ReturnType<typeof failureOf> | undefined {
+  const header = (name: string): string | undefined => metadata.get(name)[0]?.toString();
+  try {
+    access.requireIngest({ authorization: header('authorization'), origin: header('origin'), host });
+    return undefined;
+  } catch (error) {
+    return failureOf(error);
+  }
+}
+
 async function exportSignal(
   receiver: Receiver,
   signal: Signal,
   call: ServerUnaryCall<Buffer, Buffer>,
 ): Promise<Buffer> {
-  const header = (name: string): string | undefined => call.metadata.get(name)[0]?.toString();
-  receiver.access.requireIngest({
-    authorization: header('authorization'),
-    origin: header('origin'),
-    host: call.getHost(),
-  });
   const receipt = await receiver.ingest({ kind: signal, encoding: 'protobuf' }, async (take) => {
     take(call.request.length);
     return call.request;
@@ -52,15 +63,16 @@ async function exportSignal(
 export async function listenGrpc(receiver: Receiver, address: string): Promise<{ port: number; close(): void }> {
   // A port in use is reported by the caller, in words.
   setLogVerbosity(logVerbosity.NONE);
-  const server = new Server({ 'grpc.max_receive_message_length': MAX_BODY_BYTES, 'grpc.max_concurrent_streams': 64 });
+  const server = new Server({
+    'grpc.max_receive_message_length': MAX_BODY_BYTES,
+    'grpc.max_concurrent_streams': 64,
+    interceptors: [gate((metadata, host) => refusalOf(receiver, metadata, host))],
+  });
   for (const [signal, service] of Object.entries(SERVICES)) {
     const handle = (call: ServerUnaryCall<Buffer, Buffer>, done: sendUnaryData<Buffer>): void => {
       exportSignal(receiver, signal as Signal, call).then(
         (reply) => done(null, reply),
-        (error: unknown) => {
-          const { status: http, message } = asRefusal(error);
-          done({ code: CODES[http] ?? status.INTERNAL, details: message });
-        },
+        (error: unknown) => done(failureOf(error)),
       );
     };
     server.register(`/opentelemetry.proto.collector.${service}/Export`, handle, asBytes, asBytes, 'unary');
