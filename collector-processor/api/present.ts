@@ -1,7 +1,7 @@
 // Turns stored rows into replies: texts in place of references, and the status that the clock decides.
 import { PREVIEW_LENGTH, type SessionSummary, type Span, type TurnSummary } from '../../schema/api';
 import { addRollups, type Rollup } from '../../schema/rollup';
-import { statusOf, TEXT_FIELDS, type Tags, type TextField, type Turn } from '../../schema/turn';
+import { markPartial, statusOf, TEXT_FIELDS, turnAt, type Tags, type TextField, type Turn } from '../../schema/turn';
 import { cutText, textLength, type TextRef } from '../record/text';
 import type { Texts } from '../store/texts';
 import type { StoredSpan, StoredTurn } from '../store/turn-reads';
@@ -10,9 +10,9 @@ type AgentNames = Map<string, Pick<Extract<StoredSpan, { kind: 'agent' }>, 'role
 
 export function presentTurn(turn: Turn<TextRef>, prompt: string | undefined): TurnSummary {
   return {
-    ...turn,
+    ...turnAt(turn, Date.now()),
     prompt: prompt ?? null,
-    status: statusOf(turn.outcome, turn.end, Date.now()),
+    promptExpired: (turn.prompt !== null && prompt === undefined) || undefined,
     durationMs: turn.end - turn.start,
   };
 }
@@ -29,13 +29,12 @@ export async function presentTurns(stored: readonly StoredTurn[], texts: Texts):
   });
 }
 
-/** `turns` are all of one session, in order, and `prompt` is the first one's. */
-export function presentSession(turns: readonly Turn<unknown>[], prompt: string | null): SessionSummary {
-  const latest = turns.at(-1)!;
-  const { llmCalls, toolCalls, toolErrors, apiErrors, errors, tokens, costUsd, costEstimated, costPartial, partial } = (
-    turns as readonly Rollup[]
-  ).reduce(addRollups);
+/** `turns` are all of one session, in order, and `first` is the first as it is shown. */
+export function presentSession(turns: readonly Turn<unknown>[], first: TurnSummary): SessionSummary {
   const now = Date.now();
+  const latest = turns.at(-1)!;
+  const { llmCalls, toolCalls, toolErrors, apiErrors, errors, tokens, costUsd, costEstimated, costPartial, partial } =
+    turns.map((turn): Rollup => turnAt(turn, now)).reduce(addRollups);
   const running = turns.some((turn) => statusOf(turn.outcome, turn.end, now) === 'running');
   return {
     id: latest.sessionId,
@@ -48,7 +47,8 @@ export function presentSession(turns: readonly Turn<unknown>[], prompt: string |
     start: turns[0]!.start,
     end: turns.reduce((end, turn) => Math.max(end, turn.end), 0),
     status: running ? 'running' : statusOf(latest.outcome, latest.end, now),
-    prompt,
+    prompt: first.prompt,
+    promptExpired: first.promptExpired,
     turnCount: turns.length,
     subagents: turns.reduce((sum, turn) => sum + turn.subagents, 0),
     ...{ llmCalls, toolCalls, toolErrors, apiErrors, errors, tokens, costUsd, costEstimated, costPartial, partial },
@@ -63,7 +63,9 @@ export function presentSpans(
   texts: Map<TextRef, string>,
 ): Span[] {
   const now = Date.now();
+  const abandoned = statusOf(turn.outcome, turn.end, now) === 'abandoned';
   return spans.map((stored) => {
+    if (abandoned && stored.kind === 'agent') markPartial(stored);
     const fields = stored as Partial<Record<TextField, string | null>>;
     const span = stored as Span;
     for (const field of TEXT_FIELDS) {

@@ -15,6 +15,7 @@ import {
   type StoredTurn,
 } from '../store/turn-reads';
 import { adapterOfKey, infoOf } from '../vendors/registry';
+import { withTimedFindings } from './evaluation/timed';
 import { numberParam } from './params';
 import { presentSpans, presentTurn } from './present';
 import type { ApiContext, Route } from './route';
@@ -54,8 +55,9 @@ async function header({ db, texts }: ApiContext, stored: StoredTurn): Promise<Om
   ]);
   const index = siblings.indexOf(turn.id);
   const adapter = adapterOfKey(keys[0] ?? '');
+  const [summary] = await withTimedFindings(db, [presentTurn(turn, [...prompts.values()][0])]);
   return {
-    ...presentTurn(turn, [...prompts.values()][0]),
+    ...summary!,
     revision: String(version),
     position: {
       index: index + 1,

@@ -1,6 +1,7 @@
 import type { LogLevel } from '../../schema/api';
 import type { JsonObject } from '../../schema/json';
 import type { Context } from '../../schema/turn';
+import { isRemark, remarksIn } from '../evaluate/remarks';
 import { entry } from '../record/collections';
 import { nanosToMillis, type RecordContent, type TelemetryRecord } from '../record/record';
 import { digest, textRef, type KeepText, type TextRef } from '../record/text';
@@ -103,9 +104,13 @@ export class BatchBuilder {
     const { adapter, extraction, failed } = this.extract(record);
     const { log, unknown } = extraction;
     const vendor = adapter?.id ?? NO_VENDOR;
-    const key = storedKey(vendor, extraction.key);
+    let key = storedKey(vendor, extraction.key);
     const problem = failed ? 'failed' : unknown === undefined ? '' : 'unknown';
     this.noteChange(vendor, key, extraction, record, resource);
+    this.texts = [];
+    const remarks = remarksIn(record, this.keep);
+    for (const remark of remarks) this.noteChange(vendor, remark.key, remark, record, resource);
+    if (!adapter && !failed) key = remarks[0]?.key ?? key;
 
     this.batch.count++;
     this.batch.keys.add(key);
@@ -133,7 +138,7 @@ export class BatchBuilder {
     let adapter: Adapter | undefined;
     this.texts = [];
     try {
-      adapter = adapterFor(record);
+      adapter = isRemark(record) ? undefined : adapterFor(record);
       return { adapter, extraction: adapter?.extract(record, this.keep) ?? { key: record.traceId ?? '' } };
     } catch {
       return { adapter, extraction: { key: '' }, failed: true };

@@ -15,7 +15,7 @@ export function chunked<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
-export function sortedUnique(items: Iterable<string>): string[] {
+export function sortedUnique<Item extends string>(items: Iterable<Item>): Item[] {
   return [...new Set(items)].sort();
 }
 

@@ -5,6 +5,7 @@ import { select, type Database } from '../store/database';
 import { deleteMatching, deleteUnusedMarks, deleteUnusedResources, LONG_WORK, untilOffDisk } from '../store/deletion';
 import { DERIVED_TABLES } from '../store/derived-rows';
 import { dropStoredText } from '../store/inbox';
+import { scoreKeysOf } from '../store/score-reads';
 import { formatTombstone, hashInSql, tombstone, TOMBSTONE_COLUMNS } from '../store/tombstones';
 import { CONTEXT_ATTRIBUTES } from '../vendors/context';
 
@@ -31,18 +32,21 @@ export async function markPurged(
   { kind, value }: PurgeTarget,
 ): Promise<{ turns: number; found: boolean }> {
   const column = kind === 'session' ? 'session_id' : 'user';
-  const sql = `SELECT session_id AS id, count() AS turns FROM turns FINAL
-    WHERE session_id IN (SELECT session_id FROM turns FINAL WHERE ${column} = {value:String}) GROUP BY id`;
+  const theirs = `session_id IN (SELECT session_id FROM turns FINAL WHERE ${column} = {value:String})`;
+  const sql = `SELECT session_id AS id, count() AS turns FROM turns FINAL WHERE ${theirs} GROUP BY id`;
   const sessions = await select<{ id: string; turns: number }>(db, sql, { value }, LONG_WORK);
   const keys =
     kind === 'session' && sessions.length
       ? []
       : await select<{ key: string }>(db, OWN_KEYS[kind], { value }, LONG_WORK);
+  const scoresSql = `${scoreKeysOf(theirs)}
+    AND substring(key, position(key, ':') + 1) NOT IN (SELECT arrayJoin(trace_ids) FROM turns FINAL WHERE NOT (${theirs}))`;
+  const scores = await select<{ key: string }>(db, scoresSql, { value }, LONG_WORK);
   const found = sessions.length + keys.length > 0;
   const tombstones = [
     tombstone(kind, value),
     ...sessions.map(({ id }) => tombstone('session', id)),
-    ...keys.map(({ key }) => tombstone('key', key)),
+    ...[...keys, ...scores].map(({ key }) => tombstone('key', key)),
   ];
   if (found) await db.insert('tombstones', TOMBSTONE_COLUMNS, Buffer.from(tombstones.map(formatTombstone).join('')));
   return { turns: sessions.reduce((sum, session) => sum + session.turns, 0), found };
