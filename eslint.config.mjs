@@ -8,6 +8,7 @@ const LAYERS = [
   'record',
   'redact',
   'vendors',
+  'evaluate',
   'assemble',
   'store',
   'pipeline',

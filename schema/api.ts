@@ -1,4 +1,5 @@
 // The query API under /api/v1. A failed request answers with `ErrorReply`.
+import type { Finding } from './evaluation';
 import type { Json, JsonObject } from './json';
 import type { Rollup } from './rollup';
 import type { AgentSpan, Context, Source, Status, Tags, TextField, TreeSpan, Turn } from './turn';
@@ -22,7 +23,17 @@ export interface PageQuery {
 }
 
 /** Each may be given several times, and then matches any of its values. */
-export const TURN_FILTERS = ['vendor', 'user', 'team', 'repository', 'branch', 'model', 'subagentType'] as const;
+export const TURN_FILTERS = [
+  'vendor',
+  'user',
+  'team',
+  'repository',
+  'branch',
+  'model',
+  'subagentType',
+  'finding',
+  'feedback',
+] as const;
 export type TurnFilter = (typeof TURN_FILTERS)[number];
 export type TurnFilters = Partial<Record<TurnFilter, string[]>>;
 
@@ -39,6 +50,8 @@ export interface TurnsQuery extends PageQuery, TurnFilters {
 export interface TurnSummary extends Turn {
   status: Status;
   durationMs: number;
+  /** Its prompt was exported, and text retention has since dropped it. */
+  promptExpired?: true;
 }
 
 export interface TurnsReply {
@@ -61,6 +74,7 @@ export interface SessionSummary extends Context, Rollup {
   status: Status;
   /** The first turn's prompt. */
   prompt: string | null;
+  promptExpired?: true;
   turnCount: number;
   subagents: number;
 }
@@ -108,6 +122,8 @@ export interface TurnReply extends TurnSummary {
   position: { index: number; of: number; previousId: string | null; nextId: string | null };
   vendorInfo: VendorInfo;
   resumeCommand: string | null;
+  /** The findings that the clock decides. All others are on their agents' spans. */
+  timedFindings: Finding[];
 }
 
 /**

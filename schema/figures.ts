@@ -13,6 +13,8 @@ export const DIMENSIONS = {
   team: 'Team',
   repository: 'Repository',
   branch: 'Branch',
+  finding: 'Finding',
+  feedback: 'Feedback',
 } as const;
 
 export type Dimension = keyof typeof DIMENSIONS;
@@ -48,6 +50,9 @@ const metrics = {
   toolErrorRate: { label: 'Tool error rate', unit: 'ratio' },
   runs: { label: 'Runs', unit: 'count', additive: true },
   errorRate: { label: 'Error rate', unit: 'ratio' },
+  runsWithFindings: { label: 'Runs with findings', unit: 'count', additive: true },
+  thumbsUp: { label: 'Thumbs up', unit: 'count', additive: true },
+  thumbsDown: { label: 'Thumbs down', unit: 'count', additive: true },
   turns: { label: 'Turns', unit: 'count', additive: true },
   sessions: { label: 'Sessions', unit: 'count' },
   users: { label: 'Users', unit: 'count' },

@@ -69,6 +69,11 @@ export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): n
   return addKnown(addKnown(input, output), addKnown(cacheRead, cacheWrite));
 }
 
+/** All that a model call read, cached or not. */
+export function contextSize({ input, cacheRead, cacheWrite }: Tokens): number {
+  return (input ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+}
+
 export function addRollups(a: Rollup, b: Rollup): Rollup {
   const oneLacksTokens = (totalTokens(a.tokens) === null) !== (totalTokens(b.tokens) === null);
   return {

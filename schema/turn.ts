@@ -1,5 +1,6 @@
 // The turn model. Times are Unix milliseconds, with a fraction. A figure that is not known is null, never 0.
 // `Text` is a string in the API, and a reference to a stored text in the assembler and the store.
+import type { Feedback, Finding, FindingKind, Rating } from './evaluation';
 import type { Rollup, Tokens } from './rollup';
 
 export type Role = 'main' | 'subagent' | 'system';
@@ -9,8 +10,8 @@ export type Attribution = 'native' | 'hooks' | 'inferred';
 
 export type SpanKind = 'agent' | 'llm_call' | 'tool_call';
 
-/** Where a record came from. `history` is a transcript sent by `turntree import`. */
-export type Source = 'span' | 'log' | 'metric' | 'hook' | 'history';
+/** Where a record came from. `history` is a transcript sent by `turntree import`, and `feedback` is a reader's. */
+export type Source = 'span' | 'log' | 'metric' | 'hook' | 'history' | 'feedback';
 
 /** What the records say of how something ended. `open` has no end yet; `unknown` ended without saying how. */
 export type Outcome = 'ok' | 'error' | 'denied' | 'interrupted' | 'cancelled' | 'unknown' | 'open';
@@ -89,6 +90,8 @@ export interface AgentSpan<Text = string> extends SpanBase<Text> {
   /** The launching call returned before the run ended. */
   background?: true;
   transcriptPath?: string;
+  findings?: Finding[];
+  feedback?: Feedback[];
 }
 
 export interface LlmSpan<Text = string> extends SpanBase<Text>, Billed {
@@ -141,6 +144,10 @@ export interface Turn<Text = string> extends Context, Rollup {
   /** How many records of each source went into the tree. */
   sources: Partial<Record<Source, number>>;
   gaps: Gap[];
+  /** The kinds of finding in any of its agents. */
+  findings: FindingKind[];
+  /** The ratings that readers gave any of its agents. */
+  ratings: Rating[];
 }
 
 /** The tags that every row carries, under the names that they have in OTLP. */
@@ -163,4 +170,20 @@ export const ABANDONED_AFTER_MS = 15 * 60_000;
 export function statusOf(outcome: Outcome, lastActivity: number, now: number): Status {
   if (outcome !== 'open') return outcome;
   return now - lastActivity < ABANDONED_AFTER_MS ? 'running' : 'abandoned';
+}
+
+const NEVER_ENDED: Gap = {
+  message: 'The turn never reported its end, so whatever it did after its last export is missing.',
+  affectsSums: true,
+};
+
+/** A turn as it stands at a time. An agent that is killed loses what it has not yet exported. */
+export function turnAt<Text>(turn: Turn<Text>, now: number): Turn<Text> & { status: Status } {
+  const status = statusOf(turn.outcome, turn.end, now);
+  return { ...turn, status, ...(status === 'abandoned' && { partial: true, gaps: [...turn.gaps, NEVER_ENDED] }) };
+}
+
+/** A gap can be in any agent of its turn, so it marks them all. */
+export function markPartial(agent: AgentSpan<unknown>): void {
+  agent.rollup.partial = agent.subtree.partial = true;
 }

@@ -1,5 +1,6 @@
 import { Refusal } from '../receive/refusal';
 import { ADAPTERS, infoOf } from '../vendors/registry';
+import { evaluationRoutes } from './evaluation/routes';
 import { figureRoutes } from './figures/routes';
 import { listRoutes } from './lists';
 import { logsRoute } from './logs';
@@ -21,6 +22,7 @@ export const ROUTES: Route[] = [
   ...listRoutes,
   ...turnRoutes,
   logsRoute,
+  ...evaluationRoutes,
   ...transcriptRoutes,
   ...figureRoutes,
 ];

@@ -1,4 +1,5 @@
 import type { Gap, Turn } from '../../schema/turn';
+import { isFeedback, latestFeedback } from '../evaluate/feedback';
 import { groupBy, sortedUnique } from '../record/collections';
 import type { TextRef } from '../record/text';
 import type { Adapter, Fact } from '../vendors/adapter';
@@ -28,15 +29,18 @@ export interface AssembledTurn {
 /** A pure function of a set of facts: the order in which they come cannot change the result. `gaps` are added to each turn. */
 export function assemble(adapter: Adapter, facts: Iterable<Fact>, gaps: readonly Gap[] = []): AssembledTurn[] {
   const ordered = [...facts].sort((a, b) => a.time - b.time || (a.id < b.id ? -1 : 1));
+  const feedback = latestFeedback(ordered.filter(isFeedback));
+  const observations = adapter.observe(ordered.filter((fact) => !isFeedback(fact)));
   const agentsByKey = new Map<string | undefined, NonNullable<Turn['wokenBy']>>();
   const wakers: (string | undefined)[] = [];
 
-  const turns = place(merge(adapter.observe(ordered))).map((placed): AssembledTurn => {
+  const turns = place(merge(observations)).map((placed): AssembledTurn => {
     placed.turn.gaps = [...(placed.turn.gaps ?? []), ...gaps];
     const vendor = placed.turn.vendor ?? adapter.id;
     const ids = idsFor(vendor, placed.session);
     const turnId = ids.turn(placed.turn.key);
     const tree = buildTree(placed.runs, vendor, ids);
+    for (const agent of tree.agents) agent.feedback = feedback.get(agent.id);
     const origins = new Set<Origin>();
     for (const row of tree.rows) for (const origin of row.origins) origins.add(origin);
 

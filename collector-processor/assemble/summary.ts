@@ -1,5 +1,6 @@
 import { lacksUsage } from '../../schema/rollup';
-import type { Context, Gap, Turn } from '../../schema/turn';
+import { markPartial, type Context, type Gap, type Turn } from '../../schema/turn';
+import { findingsIn } from '../evaluate/findings';
 import { sortedUnique } from '../record/collections';
 import type { TextRef } from '../record/text';
 import type { Origin } from '../vendors/observation';
@@ -24,7 +25,7 @@ function gapsOf({ turn }: PlacedTurn, { rows }: Tree): Gap[] {
   return [...gaps.values()];
 }
 
-/** The turn's own row. A gap can be in any agent, so it marks them all as partial. */
+/** The turn's own row. It also gives the agents their marks and findings. */
 export function summarise(
   placed: PlacedTurn,
   tree: Tree,
@@ -35,9 +36,9 @@ export function summarise(
   const { turn } = placed;
   const main = tree.agents[0]!;
   const subagents = tree.agents.filter((agent) => agent.role === 'subagent');
-  if (turn.gaps?.some((gap) => gap.affectsSums)) {
-    for (const agent of tree.agents) agent.rollup.partial = agent.subtree.partial = true;
-  }
+  if (turn.gaps?.some((gap) => gap.affectsSums)) tree.agents.forEach(markPartial);
+  const findings = findingsIn(tree.rows.map(({ span }) => span));
+  for (const agent of tree.agents) agent.findings = findings.get(agent.id);
   const sources: Turn['sources'] = {};
   for (const { source } of origins) sources[source] = (sources[source] ?? 0) + 1;
   const models = tree.rows.map(({ span }) =>
@@ -65,5 +66,7 @@ export function summarise(
     traceIds: sortedUnique(turn.traceIds ?? []),
     sources,
     gaps: gapsOf(placed, tree),
+    findings: sortedUnique([...findings.values()].flat().map(({ kind }) => kind)),
+    ratings: sortedUnique(tree.agents.flatMap((agent) => agent.feedback ?? []).map(({ rating }) => rating)),
   };
 }

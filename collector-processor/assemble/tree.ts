@@ -137,7 +137,9 @@ function ownRollup(run: MergedRun, billed: Billed | undefined, { calls, exportsC
   const rollup = rollUp(calls, billed);
   // A tool call or a reply proves a model call. Without one, a run that has none simply made none.
   const mustHaveCalled = calls.length > 0 || run.result !== undefined || (run.kind === 'agent' && run.outcome === 'ok');
-  if (billed || mustHaveCalled) return rollup;
+  // Hooks that report no model calls say nothing of their number.
+  const onlyHooks = !exportsCalls && run.outcome !== undefined && run.origins.every(({ source }) => source === 'hook');
+  if (billed || mustHaveCalled || onlyHooks) return rollup;
   return exportsCalls ? usedNothing(rollup) : { ...rollup, llmCalls: 0 };
 }
 

@@ -8,6 +8,7 @@ import type { Cell } from './tsv';
 
 const CONTEXT = ['vendor', 'session_id', 'user', 'team', 'repository', 'branch'];
 const AGENT = ['role', 'agent_name', 'attribution'];
+const VERDICTS = ['findings', 'ratings'];
 const FIGURES = [
   ...['start', 'end', 'outcome', 'llm_calls', 'tool_calls', 'tool_errors', 'api_errors'],
   ...['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens'],
@@ -22,11 +23,22 @@ export const DERIVED_TABLES = {
   },
   agents: {
     key: ['turn_id', 'id'],
-    columns: [...CONTEXT, ...AGENT, ...FIGURES, 'native_id', 'description_id', 'transcript_path'],
+    columns: [...CONTEXT, ...AGENT, ...FIGURES, ...VERDICTS, 'native_id', 'description_id', 'transcript_path'],
   },
   turns: {
     key: ['id'],
-    columns: [...CONTEXT, ...FIGURES, 'models', 'subagent_types', 'trace_ids', 'text_ids', 'keys', 'log_claims', 'doc'],
+    columns: [
+      ...CONTEXT,
+      ...FIGURES,
+      ...VERDICTS,
+      'models',
+      'subagent_types',
+      'trace_ids',
+      'text_ids',
+      'keys',
+      'log_claims',
+      'doc',
+    ],
   },
 } as const;
 
@@ -83,6 +95,8 @@ function agentCells(agent: AgentSpan<TextRef>, lastActivity: number): Cell[] {
   return [
     ...[agent.role, agent.name, agent.attribution],
     ...figures(agent.start, lastActivity, agent.outcome, agent.rollup),
+    [...new Set(agent.findings?.map(({ kind }) => kind))],
+    agent.feedback?.map(({ rating }) => rating) ?? [],
     ...[agent.nativeId ?? '', agent.description ?? '', agent.transcriptPath ?? ''],
   ];
 }
@@ -142,6 +156,7 @@ export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): Der
     cells: () => [
       ...context,
       ...figures(turn.start, turn.end, turn.outcome, turn),
+      ...[turn.findings, turn.ratings],
       ...[turn.models, turn.subagentTypes, turn.traceIds, textRefsIn(rows.map((row) => row.span)), keys, claims, doc],
     ],
   });

@@ -2,6 +2,8 @@
 import { TURN_FILTERS, type FiltersReply, type TurnFilter, type TurnFilters, type TurnsQuery } from '../../schema/api';
 import { NO_VALUE } from '../../schema/figures';
 import { select, selectDocs, type Database, type Params } from './database';
+import { orNoValue } from './figures/scope';
+import { TURN_FINDINGS } from './timed-findings';
 import { STORED_TURN, type StoredTurn } from './turn-reads';
 
 /** Each filter's values in a row, as an array. */
@@ -13,6 +15,8 @@ const FILTER_VALUES: Record<TurnFilter, string> = {
   branch: '[branch]',
   model: 'models',
   subagentType: 'subagent_types',
+  finding: TURN_FINDINGS,
+  feedback: 'ratings',
 };
 
 const SORT_VALUES = { newest: 'start', cost: 'toFloat64(ifNull(cost_usd, -1))', duration: 'end - start' };
@@ -36,7 +40,8 @@ function where(query: Omit<ListQuery, 'limit'>): { sql: string; params: Params }
   const params: Params = { from: query.from, to: query.to };
   for (const filter of TURN_FILTERS) {
     if (!query[filter]?.length) continue;
-    conditions.push(`hasAny(${FILTER_VALUES[filter]}, {${filter}:Array(String)})`);
+    const values = query[filter].includes(NO_VALUE) ? orNoValue(FILTER_VALUES[filter]) : FILTER_VALUES[filter];
+    conditions.push(`hasAny(${values}, {${filter}:Array(String)})`);
     params[filter] = query[filter].map((value) => (value === NO_VALUE ? '' : value));
   }
   if (query.hasErrors) conditions.push("(tool_errors + api_errors > 0 OR outcome = 'error')");

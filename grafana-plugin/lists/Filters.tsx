@@ -14,9 +14,11 @@ const LABELS: Record<TurnFilter, string> = {
   branch: 'Branch',
   model: 'Model',
   subagentType: 'Subagent type',
+  finding: 'Finding',
+  feedback: 'Feedback',
 };
 /** These take room only where they have values. */
-const OPTIONAL: TurnFilter[] = ['team', 'branch'];
+const OPTIONAL: TurnFilter[] = ['team', 'branch', 'finding', 'feedback'];
 const VALUES_REFRESH_MS = 15_000;
 
 const grid = css({ display: 'grid', gridTemplateColumns: 'repeat(auto-fit, minmax(160px, 1fr))', gap: 8 });

@@ -53,7 +53,9 @@ SELECT
   fromUnixTimestamp64Milli(toInt64(start), 'UTC') AS started_at,
   fromUnixTimestamp64Milli(toInt64(end), 'UTC') AS last_activity_at,
   outcome, llm_calls, tool_calls, tool_errors, api_errors, tool_errors + api_errors AS errors,
-  input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, cost_estimated, cost_partial, partial
+  input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, cost_estimated, cost_partial,
+  (partial OR (outcome = 'open' AND end <= toUnixTimestamp(now() - INTERVAL 15 MINUTE) * 1000)) AS partial,
+  findings, ratings
 FROM turns FINAL;
 
 CREATE VIEW IF NOT EXISTS agent_runs DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
@@ -62,7 +64,9 @@ SELECT
   fromUnixTimestamp64Milli(toInt64(start), 'UTC') AS started_at,
   fromUnixTimestamp64Milli(toInt64(end), 'UTC') AS last_activity_at,
   outcome, llm_calls, tool_calls, tool_errors, api_errors, tool_errors + api_errors AS errors,
-  input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, cost_estimated, cost_partial, partial
+  input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, cost_estimated, cost_partial,
+  (partial OR (outcome = 'open' AND end <= toUnixTimestamp(now() - INTERVAL 15 MINUTE) * 1000)) AS partial,
+  findings, countEqual(ratings, 'up') AS thumbs_up, countEqual(ratings, 'down') AS thumbs_down
 FROM agents FINAL;
 
 CREATE VIEW IF NOT EXISTS span_usage DEFINER = CURRENT_USER SQL SECURITY DEFINER AS

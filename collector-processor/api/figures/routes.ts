@@ -33,10 +33,12 @@ async function runs({ db, texts }: ApiContext, { query }: ApiRequest): Promise<R
   return {
     runs: stored.map(({ turn, outcome, ...run }) => {
       const text = run.description && descriptions.get(run.description);
+      const status = statusOf(outcome, turn.end, now);
       return {
         ...run,
+        partial: run.partial || status === 'abandoned',
         description: text ? cutText(text, PREVIEW_LENGTH) : null,
-        status: statusOf(outcome, turn.end, now),
+        status,
       };
     }),
   };

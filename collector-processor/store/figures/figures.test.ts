@@ -101,7 +101,10 @@ describe('generated turns', () => {
       ];
     }),
   );
-  const SUMS = METRIC_NAMES.filter((metric) => METRICS[metric].additive && !['runs', 'turns'].includes(metric));
+  const SUMS = METRIC_NAMES.filter(
+    (metric) =>
+      METRICS[metric].additive && !['runs', 'turns', 'runsWithFindings', 'thumbsUp', 'thumbsDown'].includes(metric),
+  );
   const expected = ({ tokens, costUsd, llmCalls, toolCalls, toolErrors, apiErrors, errors }) => ({
     cost: costUsd,
     tokens: totalTokens(tokens),
@@ -128,7 +131,7 @@ describe('generated turns', () => {
     }
   });
 
-  test.each([...DIMENSION_NAMES, 'user,model'])(
+  test.each([...DIMENSION_NAMES.filter((name) => name !== 'finding'), 'user,model'])(
     'groups by %s and their rest add up to the total, also over time',
     async (names) => {
       const total = expected(assembled.map(({ turn }) => turn).reduce(addRollups));

@@ -2,7 +2,7 @@
 import type { Metric } from '../../../schema/figures';
 
 /** The rows that a metric reads. Only those are selected, so a group appears only if it has some. */
-export type RowKind = 'usage' | 'tool' | 'run';
+export type RowKind = 'usage' | 'tool' | 'run' | 'finding';
 
 interface MetricSql {
   reads: RowKind[];
@@ -46,6 +46,9 @@ export const METRIC_SQL: Record<Metric, MetricSql> = {
   toolErrorRate: tool(ratio('sum(tool_errors)', 'sum(tool_calls)')),
   runs: run("countIf(kind = 'run')"),
   errorRate: run(ratio("countIf(kind = 'run' AND run_erred)", "countIf(kind = 'run')")),
+  runsWithFindings: { reads: ['run', 'finding'], sql: "countIf(kind = 'run' AND run_found)" },
+  thumbsUp: run("sumIf(run_ups, kind = 'run')"),
+  thumbsDown: run("sumIf(run_downs, kind = 'run')"),
   turns: run("countIf(kind = 'run' AND role = 'main')"),
   sessions: run('uniqExact(run_session)'),
   users: run("nullIf(uniqExactIf(user, kind = 'run' AND user != ''), 0)"),

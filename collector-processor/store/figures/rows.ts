@@ -1,7 +1,8 @@
 // The rows that metrics are aggregated over: calls, which carry the sums, and runs, which carry counts and marks.
 import type { Dimension } from '../../../schema/figures';
+import { RUN_FINDINGS, WENT_SILENT } from '../timed-findings';
 import { TOKEN_COLUMNS, type RowKind } from './metrics';
-import { allOf, CALL_DIMENSIONS, COLUMNS, OVERLAPS_RANGE, RUN_ERRED, runsWith, STARTS_IN_RANGE } from './scope';
+import { allOf, callsWith, COLUMNS, multiplies, OVERLAPS_RANGE, RUN_ERRED, runsWith, STARTS_IN_RANGE } from './scope';
 
 const LACKS_TOKENS = `coalesce(${TOKEN_COLUMNS.join()}) IS NULL`;
 
@@ -21,15 +22,20 @@ const SHARED: Record<string, [call: string, run: string]> = {
   ...Object.fromEntries(['tool_calls', 'tool_errors', 'api_errors'].map((column) => [column, [column, '0']])),
   ended: ['0', "outcome != 'open'"],
   run_erred: ['0', RUN_ERRED],
+  run_found: ['0', 'has_findings'],
+  run_ups: ['0', "countEqual(ratings, 'up')"],
+  run_downs: ['0', "countEqual(ratings, 'down')"],
   run_cost: ['NULL', 'cost_usd'],
   run_session: ['NULL', 'if(start >= {from:Float64}, session_id, NULL)'],
 };
 
+const IS_PARTIAL = `partial OR (${WENT_SILENT})`;
+
 const MARKS = {
   call: { estimated: 'cost_estimated', unpriced: 'cost_partial', incomplete: '0' },
-  run: { estimated: '0', unpriced: 'cost_usd IS NULL', incomplete: `partial OR ${LACKS_TOKENS}` },
+  run: { estimated: '0', unpriced: 'cost_usd IS NULL', incomplete: `${IS_PARTIAL} OR ${LACKS_TOKENS}` },
   /** For when no call is read. */
-  wholeRun: { estimated: 'cost_estimated', unpriced: 'cost_partial OR cost_usd IS NULL', incomplete: 'partial' },
+  wholeRun: { estimated: 'cost_estimated', unpriced: 'cost_partial OR cost_usd IS NULL', incomplete: IS_PARTIAL },
 };
 
 const CALLS: Partial<Record<RowKind, string>> = {
@@ -37,7 +43,7 @@ const CALLS: Partial<Record<RowKind, string>> = {
   tool: "tool != ''",
 };
 
-const TELLS_MORE_THAN_ITS_CALLS = `ifNull(cost_usd, 0) = 0 OR llm_calls = 0 OR partial OR ${LACKS_TOKENS}`;
+const TELLS_MORE_THAN_ITS_CALLS = `ifNull(cost_usd, 0) = 0 OR llm_calls = 0 OR ${IS_PARTIAL} OR ${LACKS_TOKENS}`;
 
 export interface RowSelection {
   reads: ReadonlySet<RowKind>;
@@ -65,11 +71,16 @@ export function selectRows({ reads, groupBy, dimensions, conditions }: RowSelect
     ...Object.entries(marks),
   ];
   const parts: string[] = [];
+  const once = `LIMIT 1 BY ${['turn_id', 'id', ...new Set(keys.map(([, column]) => column))].join()}`;
 
   const calls = [...reads].flatMap((kind) => CALLS[kind] ?? []);
   if (calls.length) {
-    const where = allOf([STARTS_IN_RANGE, calls.join(' OR '), ...conditions]);
-    parts.push(selectAs(columns(0, MARKS.call), `spans FINAL WHERE ${where}`));
+    const own = [STARTS_IN_RANGE, calls.join(' OR ')];
+    const joined = callsWith(dimensions, allOf(own));
+    const source = joined
+      ? `${joined} WHERE ${allOf(conditions)} ${once}`
+      : `spans FINAL WHERE ${allOf([...own, ...conditions])}`;
+    parts.push(selectAs(columns(0, MARKS.call), source));
   }
 
   const runs = [
@@ -77,9 +88,9 @@ export function selectRows({ reads, groupBy, dimensions, conditions }: RowSelect
     ...(reads.has('usage') ? [allOf([OVERLAPS_RANGE, TELLS_MORE_THAN_ITS_CALLS])] : []),
   ];
   if (runs.length) {
-    const joined = dimensions.some((dimension) => CALL_DIMENSIONS.includes(dimension));
-    const once = joined ? `LIMIT 1 BY ${['turn_id', 'id', ...new Set(keys.map(([, column]) => column))].join()}` : '';
-    const source = `${runsWith(dimensions, `(${runs.join(') OR (')})`)} WHERE ${allOf(conditions)} ${once}`;
+    const found = `${reads.has('finding') ? `notEmpty(${RUN_FINDINGS})` : '0'} AS has_findings`;
+    const rows = runsWith(dimensions, `(${runs.join(') OR (')})`, [found]);
+    const source = `${rows} WHERE ${allOf(conditions)} ${multiplies(dimensions) ? once : ''}`;
     parts.push(selectAs(columns(1, reads.has('usage') ? MARKS.run : MARKS.wholeRun), source));
   }
   return parts.join(' UNION ALL ');

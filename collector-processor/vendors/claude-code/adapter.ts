@@ -7,14 +7,6 @@ import type { Data } from './facts';
 import { observe } from './observe';
 import { claudeCodeTranscripts } from './transcript';
 
-const EXTRACTORS = {
-  span: extractOtlp,
-  log: extractOtlp,
-  metric: extractOtlp,
-  hook: extractHook,
-  history: extractHistory,
-};
-
 const TURN_ON_LOGS =
   'Run `turntree install claude-code`, or set CLAUDE_CODE_ENABLE_TELEMETRY=1 and OTEL_LOGS_EXPORTER=otlp.';
 const turnOn = (variable: string): string =>
@@ -37,7 +29,8 @@ export const claudeCode: Adapter<Data> = {
     source === 'hook' || source === 'history'
       ? name === 'claude-code'
       : resource['service.name'] === 'claude-code' || (scope?.startsWith('com.anthropic.claude_code') ?? false),
-  extract: (record, keep) => EXTRACTORS[record.source](record, keep),
+  extract: (record, keep) =>
+    (record.source === 'hook' ? extractHook : record.source === 'history' ? extractHistory : extractOtlp)(record, keep),
   observe: (facts) => sessionsWithoutCopies(facts).flatMap(observe),
   transcripts: claudeCodeTranscripts,
   resumeCommand: (session) => ['claude', '--resume', session],

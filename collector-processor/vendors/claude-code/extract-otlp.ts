@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../schema/json';
 import type { Outcome } from '../../../schema/turn';
-import type { TelemetryRecord } from '../../record/record';
+import { nanosToMillis, type TelemetryRecord } from '../../record/record';
 import type { KeepText } from '../../record/text';
 import { asBoolean, asCount, asNumber, asObject, asString, parseEmbedded } from '../../record/values';
 import type { Extraction } from '../adapter';
@@ -209,11 +209,23 @@ function positioned(data: Data | undefined, record: TelemetryRecord): Data | und
   return data;
 }
 
+function cost({ name, body }: TelemetryRecord): Data | undefined {
+  const [usd, startNs] = [asNumber(asObject(body)?.value), asString(asObject(body)?.startNs)];
+  return name === 'claude_code.cost.usage' && usd && startNs
+    ? { type: 'cost', start: nanosToMillis(startNs), usd }
+    : undefined;
+}
+
+function numbered(data: Data | undefined, record: TelemetryRecord): Data | undefined {
+  const sequence = asCount(record.attributes['event.sequence']);
+  return sequence === undefined ? data : Object.assign(data ?? { type: 'line' as const }, { sequence });
+}
+
 export function extractOtlp(record: TelemetryRecord, keep: KeepText): Extraction<Data> {
   const a = record.attributes;
   const session = asString(a['session.id'] ?? record.resource['session.id']);
   const key = session ?? '';
-  if (record.source === 'metric') return { key };
+  if (record.source === 'metric') return { key, fact: session ? cost(record) : undefined };
 
   const name = (asString(a['event.name']) ?? record.name).replace('claude_code.', '');
   if (!session) return { key, unknown: `${name} with no session` };
@@ -230,5 +242,10 @@ export function extractOtlp(record: TelemetryRecord, keep: KeepText): Extraction
         ? 'warn'
         : 'info';
   const scope = asString(a.agent_id ?? a['prompt.id']) ?? '';
-  return { key, fact, log: { scope, noise, level }, unknown: read || noise || LINES_ONLY.has(name) ? undefined : name };
+  return {
+    key,
+    fact: numbered(fact, record),
+    log: { scope, noise, level },
+    unknown: read || noise || LINES_ONLY.has(name) ? undefined : name,
+  };
 }

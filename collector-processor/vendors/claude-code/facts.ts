@@ -14,6 +14,8 @@ export interface Position {
   parentAgent?: string;
   /** Its row in the transcript. */
   row?: string;
+  /** Its number among the logs of its process. */
+  sequence?: number;
 }
 
 /** A prompt, or the root span that covers its turn. */
@@ -118,11 +120,24 @@ export interface SessionEndData extends Position {
   type: 'sessionEnd';
 }
 
-export type Data = PromptData | LlmData | ToolData | BatchData | SubagentData | TurnEndData | SessionEndData;
+/** A log that says nothing of the tree. Its number shows that it is not missing. */
+export interface LineData extends Position {
+  type: 'line';
+}
+
+/** A point of the cost metric: what was spent from `start` up to its time. */
+export interface CostData extends Position {
+  type: 'cost';
+  start: number;
+  usd: number;
+}
+
+export type Data =
+  LineData | CostData | PromptData | LlmData | ToolData | BatchData | SubagentData | TurnEndData | SessionEndData;
 
 export type FactsByType = { [Type in Data['type']]: Fact<Extract<Data, { type: Type }>>[] };
 
-const RANKS = { span: 5, log: 4, hook: 3, history: 2, metric: 0 };
+const RANKS = { span: 5, log: 4, hook: 3, history: 2, metric: 0, feedback: 0 };
 
 /** Spans time things best. A hook with no time header has only its arrival. */
 export function rankOf({ source, untimed }: Fact): number {

@@ -14,13 +14,24 @@ import {
   type FactsByType,
   type TurnEndData,
 } from './facts';
+import { findGaps, type WholeTurn } from './gaps';
 import { nameSubagents } from './nameless';
 import { observeTurn } from './observe-turn';
-import { isBackground, observeRun, Runs } from './runs';
+import { isBackground, observeRun, outcomeByLastCall, Runs } from './runs';
 import { Turns } from './turns';
 
 function byType(facts: readonly Fact<Data>[]): FactsByType {
-  const typed: FactsByType = { prompt: [], llm: [], tool: [], batch: [], subagent: [], turnEnd: [], sessionEnd: [] };
+  const typed: FactsByType = {
+    prompt: [],
+    llm: [],
+    tool: [],
+    batch: [],
+    subagent: [],
+    turnEnd: [],
+    sessionEnd: [],
+    line: [],
+    cost: [],
+  };
   for (const fact of facts) (typed[fact.data.type] as Fact<Data>[]).push(fact);
   return typed;
 }
@@ -47,13 +58,16 @@ export function observe(all: readonly Fact<Data>[]): Observation[] {
   const interrupted = new Set([...endsOf].filter(([, ends]) => wasInterrupted(ends)).map(([turn]) => turn));
   for (const run of runs.all) if (interrupted.has(runs.turnOf(run)) && !isBackground(run)) interrupted.add(run.key);
   const sessionEnd = facts.sessionEnd.at(-1)?.time ?? 0;
+  const unfinished = new Set<string>();
   for (const run of runs.all) {
     if (run.launch?.tool.name === 'Skill') {
       const description = firstOf(run.llms[0]?.facts ?? [], (data) => data.skill);
       observations.push({ kind: 'tool', key: run.launch.tool.key, rank: DEDUCED, description });
     }
     const cutOff = interrupted.has(run.key) || sessionEnd > (run.launch?.tool.start ?? Infinity);
-    for (const observation of observeRun(run, runs, cutOff ? 'interrupted' : undefined)) observations.push(observation);
+    const observed = observeRun(run, runs, cutOff ? 'interrupted' : undefined);
+    if (!observed.some(({ outcome }) => outcome)) unfinished.add(runs.turnOf(run));
+    for (const observation of observed) observations.push(observation);
   }
 
   const batched = new Map(facts.batch.flatMap((batch) => batch.data.calls.map((call) => [call.id, call.result])));
@@ -70,7 +84,8 @@ export function observe(all: readonly Fact<Data>[]): Observation[] {
   const unlaunched = new Map(
     runs.all.flatMap((run) => (run.launch || !run.llms.length ? [] : [[run.startedIn, run] as const])),
   );
-  turns.all.forEach((turn, i) => {
+  const runsOf = groupBy(runs.all, (run) => runs.turnOf(run));
+  const wholeTurns = turns.all.map((turn, i): WholeTurn => {
     const [own, side] = [
       llmsOf.get(turn.key) ?? [],
       (sideAgents.get(turn.key) ?? []).flatMap((key) => llmsOf.get(key) ?? []),
@@ -89,6 +104,24 @@ export function observe(all: readonly Fact<Data>[]): Observation[] {
     })) {
       observations.push(observation);
     }
+
+    const below = runsOf.get(turn.key) ?? [];
+    const whole = {
+      llms: [own, side, ...below.map((run) => run.llms)].flat(),
+      tools: [work.tools, ...below.map((run) => run.tools)].flat(),
+    };
+    // A background subagent goes on after the next turn has begun.
+    const next = (unfinished.has(turn.key) ? undefined : turns.all[i + 1]?.start) ?? Infinity;
+    const until = whole.llms.reduce((last, call) => Math.max(last, call.end ?? 0), next);
+    const hasEnd =
+      isOver ||
+      work.ends.length > 0 ||
+      turn.prompts.some(({ data }) => data.end) ||
+      outcomeByLastCall(own, work.tools) !== undefined;
+    return { turn, ...whole, until, ended: hasEnd && !unfinished.has(turn.key) };
+  });
+  findGaps(all, facts, wholeTurns).forEach((gaps, i) => {
+    if (gaps.length) observations.push({ kind: 'turn', key: turns.all[i]!.key, rank: DEDUCED, gaps });
   });
   return observations;
 }

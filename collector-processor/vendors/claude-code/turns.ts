@@ -9,7 +9,7 @@ export interface TurnFacts {
 }
 
 /** A prompt's hook, log and root span start within this time of each other. */
-const SAME_PROMPT_MS = 2000;
+export const SAME_PROMPT_MS = 2000;
 
 /** Finds a session's turns. A turn's key is its prompt id where that is known, else the id of its root span. */
 export class Turns {

@@ -15,6 +15,7 @@ const READERS: Record<Source, (record: TelemetryRecord, keep: KeepText) => Note[
   hook: notesOfHook,
   history: notesOfHistory,
   metric: () => [],
+  feedback: () => [],
 };
 
 function threadsIn(note: Note): (string | undefined)[] {

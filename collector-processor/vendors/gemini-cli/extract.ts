@@ -17,6 +17,7 @@ const READERS: Record<Source, (record: TelemetryRecord, keep: KeepText) => Note[
   hook: notesOfHook,
   history: notesOfHistory,
   metric: () => [],
+  feedback: () => [],
 };
 
 /** Every record names its session, also inside a subagent. After `/clear`, the resource still names the first one. */

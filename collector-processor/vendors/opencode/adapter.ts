@@ -35,7 +35,7 @@ export const opencode: Adapter<OpenCodeFact> = {
         return readSpan(record, keep);
       case 'log':
         return readLog(record);
-      case 'metric':
+      default:
         return { key: '' };
     }
   },
