@@ -8,12 +8,13 @@ import { ErrorState } from '../common/states';
 import { useTurn, useTurnQuery } from './state/context';
 import { KeyValues, Section } from './text/blocks';
 
-const SOURCE_NAMES: Record<Source, string> = {
+export const SOURCE_NAMES: Record<Source, string> = {
   span: 'OTLP spans',
   log: 'OTLP logs',
   metric: 'OTLP metrics',
   hook: 'Hooks',
   history: 'Imported transcripts',
+  feedback: 'Feedback',
 };
 
 export function Sources({ turn }: { turn: TurnReply }): ReactElement {
