@@ -1,8 +1,10 @@
 // The lists of turns and sessions.
 import { TURN_FILTERS, type FiltersReply, type TurnFilter, type TurnFilters, type TurnsQuery } from '../../schema/api';
 import { NO_VALUE } from '../../schema/figures';
-import { select, selectDocs, type Database, type Params } from './database';
+import { sortedUnique } from '../record/collections';
+import { MAX_LIST_PARAM, select, selectDocs, type Database, type Params } from './database';
 import { orNoValue } from './figures/scope';
+import { prepareSearch, SEARCH_SETTINGS } from './search';
 import { TURN_FINDINGS } from './timed-findings';
 import { STORED_TURN, type StoredTurn } from './turn-reads';
 
@@ -31,11 +33,11 @@ export interface ListQuery extends TurnFilters, Pick<TurnsQuery, 'q' | 'hasError
   after?: After;
 }
 
-const HOLDS_TEXT = `(id = lower({q:String}) OR session_id = {q:String} OR has(trace_ids, lower({q:String}))
-  OR arrayExists(text -> text IN (SELECT id FROM texts WHERE text ILIKE {pattern:String}), text_ids))`;
+/** For a common word, the first so many pages of the list are searched before the rest. */
+const PAGES_FIRST = 8;
 
 /** A turn is in a time range if any of it is. */
-function where(query: Omit<ListQuery, 'limit'>): { sql: string; params: Params } {
+function where(query: Omit<ListQuery, 'limit' | 'q'>): { sql: string; params: Params } {
   const conditions = ['end >= {from:Float64}', 'start <= {to:Float64}'];
   const params: Params = { from: query.from, to: query.to };
   for (const filter of TURN_FILTERS) {
@@ -45,10 +47,6 @@ function where(query: Omit<ListQuery, 'limit'>): { sql: string; params: Params }
     params[filter] = query[filter].map((value) => (value === NO_VALUE ? '' : value));
   }
   if (query.hasErrors) conditions.push("(tool_errors + api_errors > 0 OR outcome = 'error')");
-  if (query.q) {
-    conditions.push(HOLDS_TEXT);
-    Object.assign(params, { q: query.q, pattern: `%${query.q.replace(/[\\%_]/g, '\\$&')}%` });
-  }
   return { sql: conditions.join(' AND '), params };
 }
 
@@ -63,19 +61,39 @@ function before(value: string, id: string, after: After | undefined): { sql: str
 export async function listTurns(db: Database, query: ListQuery): Promise<[StoredTurn, After][]> {
   const value = SORT_VALUES[query.sort ?? 'newest'];
   const [filter, page] = [where(query), before(value, 'id', query.after)];
-  const sql = `SELECT concat('[', ${STORED_TURN}, ',', toJSONString((${value}, id)), ']') FROM turns FINAL
-    WHERE ${filter.sql} AND ${page.sql} ORDER BY ${value} DESC, id DESC LIMIT {limit:UInt32}`;
-  return selectDocs(db, sql, { ...filter.params, ...page.params, limit: query.limit });
+  const read = <Doc>(column: string, condition: string, params: Params): Promise<Doc[]> =>
+    selectDocs(
+      db,
+      `SELECT ${column} FROM turns FINAL WHERE ${filter.sql} AND ${page.sql} AND ${condition}
+       ORDER BY ${value} DESC, id DESC LIMIT {limit:UInt32} ${SEARCH_SETTINGS}`,
+      { ...filter.params, ...page.params, limit: query.limit, ...params },
+    );
+  const listed = `concat('[', ${STORED_TURN}, ',', toJSONString((${value}, id)), ']')`;
+  if (!query.q) return read(listed, '1', {});
+
+  const search = await prepareSearch(db, query.q);
+  if (search.isCommon) {
+    const limit = Math.min(PAGES_FIRST * query.limit, MAX_LIST_PARAM);
+    const top = await read<[id: string, keys: string[]]>('toJSONString((id, keys))', '1', { limit });
+    const [ids, keys] = [top.map(([id]) => id), sortedUnique(top.flatMap(([, keys]) => keys))];
+    const condition = `id IN {ids:Array(String)} AND ${search.condition('key IN {keys:Array(String)}')}`;
+    const found =
+      keys.length > MAX_LIST_PARAM ? [] : await read<[StoredTurn, After]>(listed, condition, { ...search.params, ids, keys });
+    if (found.length === query.limit) return found;
+  }
+  return read(listed, search.condition(), search.params);
 }
 
 /** Sessions that have a matching turn, by the start of their latest, each with all its turns in order. */
 export async function listSessions(db: Database, query: ListQuery): Promise<[StoredTurn[], After][]> {
   const [filter, page] = [where(query), before('latest', 'name', query.after)];
+  const search = query.q ? await prepareSearch(db, query.q) : undefined;
   const sessions = await select<{ latest: number; name: string; prefix: string }>(
     db,
     `SELECT max(start) AS latest, concat(substring(id, 1, 12), vendor) AS name, any(substring(id, 1, 12)) AS prefix FROM turns FINAL
-     WHERE ${filter.sql} GROUP BY name HAVING ${page.sql} ORDER BY latest DESC, name DESC LIMIT {limit:UInt32}`,
-    { ...filter.params, ...page.params, limit: query.limit },
+     WHERE ${filter.sql} AND ${search?.condition() ?? 1} GROUP BY name HAVING ${page.sql}
+     ORDER BY latest DESC, name DESC LIMIT {limit:UInt32} ${SEARCH_SETTINGS}`,
+    { ...filter.params, ...page.params, ...search?.params, limit: query.limit },
   );
   const sql = `SELECT ${STORED_TURN} FROM turns FINAL WHERE substring(id, 1, 12) IN {prefixes:Array(String)} ORDER BY start, id`;
   const turns = await selectDocs<StoredTurn>(db, sql, { prefixes: sessions.map((session) => session.prefix) });

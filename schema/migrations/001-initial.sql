@@ -58,7 +58,8 @@ SETTINGS index_granularity = 1024;
 CREATE TABLE IF NOT EXISTS texts (
   key String CODEC(ZSTD(1)),
   id String,
-  text String CODEC(ZSTD(1))
+  text String CODEC(ZSTD(1)),
+  INDEX words text TYPE text(tokenizer = splitByNonAlpha, preprocessor = lower(text))
 )
 ENGINE = ReplacingMergeTree
 ORDER BY (key, id)

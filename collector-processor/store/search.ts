@@ -1,0 +1,37 @@
+// Finds turns by a piece of their text, in any letter case, or by one of their ids.
+import { select, type Database, type Params } from './database';
+
+/** The text index finds any piece of a word that is this long, by reading its list of words. */
+const INDEXED_PIECE = /[A-Za-z0-9]{3,}/g;
+const MAX_PIECES = 4;
+/** By default the engine gives up on the index sooner, and reads every text. */
+export const SEARCH_SETTINGS = 'SETTINGS text_index_like_min_pattern_length = 3, text_index_like_max_postings_to_read = 5000';
+/** With more texts than this to look at, a page is more quickly filled from the top of the list. */
+const MANY_TEXTS = 30_000;
+
+const HAS_ID = 'id = lower({q:String}) OR session_id = {q:String} OR has(trace_ids, lower({q:String}))';
+
+export interface Search {
+  params: Params;
+  isCommon: boolean;
+  /** The condition on `turns`. `among` is one on `texts`. */
+  condition(among?: string): string;
+}
+
+export async function prepareSearch(db: Database, q: string): Promise<Search> {
+  const pieces = [...new Set(q.match(INDEXED_PIECE))].sort((a, b) => b.length - a.length).slice(0, MAX_PIECES);
+  const patterns = [...new Set([...pieces, q])].map((text) => `%${text.replace(/[\\%_]/g, '\\$&')}%`);
+  const params = { q, ...Object.fromEntries(patterns.map((pattern, i) => [`pattern${i}`, pattern])) };
+  const tests = patterns.map((_, i) => `text ILIKE {pattern${i}:String}`);
+
+  const sql = `SELECT count() AS texts FROM (SELECT 1 FROM texts WHERE ${tests.slice(0, pieces.length).join(' AND ') || 1}
+    LIMIT ${MANY_TEXTS}) ${SEARCH_SETTINGS}`;
+  const [{ texts } = { texts: 0 }] = await select<{ texts: number }>(db, sql, params);
+  const holdsText = (among: string): string =>
+    `arrayExists(ref -> ref IN (SELECT id FROM texts WHERE ${among} AND ${tests.join(' AND ')}), text_ids)`;
+  return {
+    params,
+    isCommon: texts === MANY_TEXTS,
+    condition: (among = '1') => `(${HAS_ID}${texts ? ` OR ${holdsText(among)}` : ''})`,
+  };
+}
