@@ -36,7 +36,9 @@ export class Admin {
       method: 'POST',
       headers: { authorization: `Bearer ${adminToken}` },
     }).end(JSON.stringify(body));
-    const [reply] = (await once(sent, 'response')) as [IncomingMessage];
+    const [reply] = (await once(sent, 'response').catch((cause: unknown) => {
+      throw new UserError('The collector stopped before it was done. Run the command again.', { cause });
+    })) as [IncomingMessage];
     if (reply.statusCode !== 200)
       throw new UserError(`The collector refused: ${((await json(reply)) as ErrorReply).error}`);
     return reply;
