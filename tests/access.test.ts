@@ -1,10 +1,11 @@
-import { Client, credentials, Metadata, status } from '@grpc/grpc-js';
+import { status } from '@grpc/grpc-js';
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { removeFolder, runTurntree, scratchFolder, startCollector, VIEWER_TOKEN } from './support/collector';
-import { CLAUDE, claudeLog, logsRequest } from './support/otlp';
+import { grpcExport } from './support/grpc';
+import { CLAUDE, claudeLog, logsRequest, spansRequest } from './support/otlp';
 import { hookRequest } from './support/recordings';
 import { everythingStored, filesHolding } from './support/stored';
 
@@ -28,22 +29,11 @@ async function call(collector, method, path, headers = {}) {
 }
 const statusOf = async (...args) => (await call(...args)).statusCode;
 
-function grpcCode(collector, token) {
-  const client = new Client(`127.0.0.1:${collector.grpcPort}`, credentials.createInsecure());
-  const metadata = new Metadata();
-  if (token) metadata.set('authorization', `Bearer ${token}`);
-  const path = '/opentelemetry.proto.collector.logs.v1.LogsService/Export';
-  return new Promise((done) =>
-    client.makeUnaryRequest(
-      path,
-      (b) => b,
-      (b) => b,
-      Buffer.alloc(0),
-      metadata,
-      (error) => done(error?.code ?? status.OK),
-    ),
-  ).finally(() => client.close());
-}
+const grpcCode = (collector, token, { host = 'localhost', ...headers } = {}) =>
+  grpcExport(collector, {
+    headers: { ...headers, ...(token && bearer(token)) },
+    channel: { 'grpc.default_authority': host },
+  });
 
 test.each(['/api/v1/status', '/api/v1/turns', '/metrics'])(
   'reading %s takes the viewer token and no other',
@@ -99,6 +89,8 @@ test('gRPC follows the same rules', async () => {
   for (const token of [undefined, 'wrong', VIEWER_TOKEN])
     expect(await grpcCode(guarded, token)).toBe(status.UNAUTHENTICATED);
   expect(await grpcCode(guarded, INGEST_TOKEN)).toBe(status.OK);
+  for (const stranger of [{ origin: 'https://example.com' }, { host: 'example.com' }])
+    expect(await grpcCode(open, undefined, stranger)).toBe(status.PERMISSION_DENIED);
 });
 
 test.each(['purge', 'rebuild', 'backup', 'restore'])('neither token is enough to %s', async (task) => {
@@ -133,7 +125,15 @@ test('a collector that cannot start names the cause and the flag', async () => {
 test("secrets, and the user's own patterns, are masked before anything is stored", async () => {
   const home = scratchFolder();
   const collector = await startCollector({ home, args: ['--mask', 'CUST-\\d+'] });
-  const secrets = [`ghp_${'a1'.repeat(18)}`, 'hunter2hunter2', 'urlsecret', 'CUST-31337', 'resourcesecret'];
+  const secrets = [
+    `ghp_${'a1'.repeat(18)}`,
+    'hunter2hunter2',
+    'urlsecret',
+    'CUST-31337',
+    'resourcesecret',
+    'spansecret',
+    'historysecret',
+  ];
   const prompt = `Use ${secrets[0]} and DB_PASSWORD=${secrets[1]} for ${secrets[3]}`;
   const tool = {
     tool_use_id: 't',
@@ -146,6 +146,14 @@ test("secrets, and the user's own patterns, are masked before anything is stored
       'deploy.token': secrets[4],
     }),
     hookRequest('claude-code', { session_id: 's', prompt_id: 'p', hook_event_name: 'PreToolUse', ...tool }, Date.now()),
+    spansRequest([
+      { name: 'fetch', traceId: 'ab'.repeat(16), spanId: 'cd'.repeat(8), status: { message: `api_key=${secrets[5]}` } },
+    ]),
+    {
+      path: '/v1/history/codex',
+      headers: {},
+      body: JSON.stringify({ time: 1, facts: {}, content: { password: secrets[6] } }),
+    },
   ]);
   const [{ spans }] = await collector.turnsOf('s');
   expect([spans[0].prompt, spans[1].input]).toEqual([
@@ -154,6 +162,7 @@ test("secrets, and the user's own patterns, are masked before anything is stored
   ]);
   await collector.stop();
   const stored = everythingStored(collector.dataDir);
+  for (const masked of ['api_key=[masked]', '"password":"[masked]"']) expect(stored).toContain(masked);
   expect(secrets.filter((secret) => stored.includes(secret) || filesHolding(collector.dataDir, secret).length)).toEqual(
     [],
   );

@@ -218,6 +218,22 @@ test('odd values leave the rest of their batch whole', async () => {
   expect(turns[0].resumeCommand).toBeNull();
 });
 
+test('spans that are their own ancestors leave the rest of their batch whole', async () => {
+  const call = (own, parent) =>
+    rootSpan('cycle', {
+      name: 'claude_code.llm_request',
+      spanId: own.repeat(16),
+      parentSpanId: parent.repeat(16),
+      attributes: keyValues({ 'session.id': 'cycle', request_id: own, output_tokens: 1 }),
+    });
+  const beside = rootSpan('beside', { traceId: 'ef'.repeat(16) });
+  await collector.ingest([
+    spansRequest([rootSpan('cycle'), call('1', '2'), call('2', '1'), call('3', '3'), beside], CLAUDE),
+  ]);
+  expect(await collector.get('sessions/cycle')).toMatchObject({ llmCalls: 3 });
+  expect(await collector.get('sessions/beside')).toMatchObject({ prompt: 'Hello' });
+});
+
 test('a record of an unknown shape is kept, and counted once', async () => {
   const request = logsRequest([claudeLog('novel', 'brand_new_event', NOW)], CLAUDE);
   await collector.ingest([request, request]);

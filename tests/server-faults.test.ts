@@ -31,6 +31,8 @@ test(
     expect(status.pending).toBeGreaterThan(requests.length);
     expect(status.storeError).toMatch(/cannot be reached/);
     expect(await (await second.fetch('/metrics')).text()).toContain('turntree_store_up 0');
+    const list = await second.fetch('/api/v1/turns');
+    expect([list.status, (await list.json()).error]).toEqual([503, expect.stringContaining('cannot be reached')]);
 
     await team.front.down(false);
     await second.settle();
