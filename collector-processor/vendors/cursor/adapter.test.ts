@@ -191,7 +191,7 @@ test('reads one turn of a transcript that began before the store did', async () 
     says(
       'assistant',
       { type: 'text', text: 'Reading.\n\n[REDACTED]' },
-      { type: 'tool_use', name: 'Read', input: { path: 'a' } },
+      { type: 'tool_use', name: 'ReadFile', input: { path: 'a' } },
     ),
   ];
   expect(await stepsOf(cursor.transcripts, lines, { prompt: 'New question' })).toMatchObject([

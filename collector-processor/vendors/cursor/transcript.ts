@@ -6,6 +6,12 @@ import { asArray, asObject, asString } from '../../record/values';
 import type { TranscriptReader } from '../adapter';
 import { runByPrompt, untimedStep } from '../run-by-prompt';
 
+/** The hooks know these tools by other names, and a step is paired with its stored call by name. */
+const HOOK_NAMES = new Map([
+  ['Glob', 'Grep'],
+  ['ReadFile', 'Read'],
+]);
+
 /** Cursor wraps what the user typed, and puts its own notes around it. */
 function typedIn(text: string): string {
   const [open, close] = [text.indexOf('<user_query>'), text.lastIndexOf('</user_query>')];
@@ -23,7 +29,8 @@ async function* stepsIn(lines: AsyncIterable<JsonObject>): AsyncGenerator<Transc
     yield untimedStep({ kind: 'llm_call', name: 'model', result: text.replaceAll('[REDACTED]', '').trim() || null });
     for (const { name, input } of blocks.filter((block) => block.type === 'tool_use')) {
       const args = input === undefined ? null : JSON.stringify(input);
-      yield untimedStep({ kind: 'tool_call', name: asString(name) ?? 'tool', status: 'unknown', input: args });
+      const tool = asString(name) ?? 'tool';
+      yield untimedStep({ kind: 'tool_call', name: HOOK_NAMES.get(tool) ?? tool, status: 'unknown', input: args });
     }
   }
 }

@@ -65,12 +65,14 @@ test('reads a turn’s command output from the transcript, telling equal prompts
     step('user_input', { user_response: 'Again.' }),
     step('run_command', { command: 'npm test', output: '1 failed', exit_code: 1 }),
     step('run_command', { command: 'rm a', user_rejected: true }),
+    step('view_file', { path: 'file:///a', content: 'b' }),
     step('planner_response', { response: 'It fails.' }),
   ];
   expect(await stepsOf(windsurf.transcripts, lines, { prompt: 'Again.', turnIndex: 2 })).toMatchObject([
     { kind: 'prompt' },
     { name: 'run_command', result: '1 failed', status: 'error' },
     { status: 'denied' },
+    { name: 'read_code', result: 'b' },
     { kind: 'llm_call', result: 'It fails.' },
   ]);
   expect(await stepsOf(windsurf.transcripts, lines, { prompt: 'Never said.' })).toEqual([]);

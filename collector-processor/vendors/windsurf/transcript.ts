@@ -6,6 +6,12 @@ import { asNumber, asObject, asString } from '../../record/values';
 import type { TranscriptReader } from '../adapter';
 import { runByPrompt, untimedStep } from '../run-by-prompt';
 
+/** The hooks know these steps by other names, and a step is paired with its stored call by name. */
+const HOOK_NAMES = new Map([
+  ['view_file', 'read_code'],
+  ['code_action', 'write_code'],
+]);
+
 function statusOf(status: unknown, details: JsonObject): Status {
   if (details.user_rejected) return 'denied';
   if (status === 'error' || asNumber(details.exit_code)) return 'error';
@@ -29,7 +35,7 @@ async function* stepsIn(lines: AsyncIterable<JsonObject>): AsyncGenerator<Transc
         input: JSON.stringify(input),
         result: asString(output ?? content ?? result) ?? null,
       };
-      yield untimedStep({ kind: 'tool_call', name: type, ...fields });
+      yield untimedStep({ kind: 'tool_call', name: HOOK_NAMES.get(type) ?? type, ...fields });
     }
   }
 }
