@@ -5,7 +5,7 @@ const REDRAW_MS = 100;
 const REPEAT_MS = 5000;
 
 export function megabytes(bytes: number): string {
-  return `${(bytes / 1e6).toFixed(1)} MB`;
+  return bytes > 0 && bytes < 1e5 ? '<0.1 MB' : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 /** A status line on standard error, with lasting notes above it. */
