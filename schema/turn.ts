@@ -137,6 +137,8 @@ export interface Turn<Text = string> extends Context, Rollup {
   subagents: number;
   /** The part of `errors` that is in subagents. */
   subagentErrors: number;
+  /** Those that have not ended. */
+  openSubagents: number;
   subagentTypes: string[];
   models: string[];
   /** The vendor's own trace ids. */

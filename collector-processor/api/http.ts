@@ -6,7 +6,7 @@ import { asRefusal, Refusal } from '../receive/refusal';
 import { QueryTimeout } from '../store/database';
 import { ServerUnreachable } from '../store/server';
 import { prometheusText } from './prometheus';
-import type { ApiContext, Route } from './route';
+import { JsonText, type ApiContext, type Route } from './route';
 import { ROUTES } from './routes';
 import { serveViewer } from './viewer';
 
@@ -30,7 +30,7 @@ function send(response: ServerResponse, status: number, type: string, text: stri
 }
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
-  send(response, status, 'application/json', JSON.stringify(value));
+  send(response, status, 'application/json', value instanceof JsonText ? value.text : JSON.stringify(value));
 }
 
 function decodePart(part: string): string {

@@ -2,7 +2,7 @@ import { TURN_SORTS, type SessionReply, type SessionsReply, type TurnsReply } fr
 import { Refusal } from '../receive/refusal';
 import { listFilterValues, listSessions, listTurns, type ListQuery } from '../store/turn-lists';
 import { readSessionTurns } from '../store/turn-reads';
-import { withTimedFindings } from './evaluation/timed';
+import { withTimedKinds } from './evaluation/timed';
 import { choicesParam, filterParams, flagParam, paged, pageParams, rangeParams, searchParam } from './params';
 import { presentSession, presentTurns } from './present';
 import type { Route } from './route';
@@ -24,7 +24,7 @@ export const listRoutes: Route[] = [
     async handle({ db, texts }, { query }): Promise<TurnsReply> {
       const { limit, ...rest } = listQuery(query);
       const { items, next } = paged(await listTurns(db, { ...rest, limit: limit + 1 }), limit);
-      return { turns: await withTimedFindings(db, await presentTurns(items, texts)), next };
+      return { turns: await withTimedKinds(db, await presentTurns(items, texts)), next };
     },
   },
   {
@@ -58,7 +58,7 @@ export const listRoutes: Route[] = [
         texts,
       );
       if (!turns[0]) throw new Refusal(404, 'There is no session with this id.');
-      return { ...presentSession(turns, turns[0]), turns: await withTimedFindings(db, turns) };
+      return { ...presentSession(turns, turns[0]), turns: await withTimedKinds(db, turns) };
     },
   },
   { path: 'filters', handle: ({ db }, { query }) => listFilterValues(db, rangeParams(query)) },

@@ -6,7 +6,7 @@ import { cutText, textLength, type TextRef } from '../record/text';
 import type { Texts } from '../store/texts';
 import type { StoredSpan, StoredTurn } from '../store/turn-reads';
 
-type AgentNames = Map<string, Pick<Extract<StoredSpan, { kind: 'agent' }>, 'role' | 'name'>>;
+export type AgentNames = Map<string, Pick<Extract<StoredSpan, { kind: 'agent' }>, 'role' | 'name'>>;
 
 export function presentTurn(turn: Turn<TextRef>, prompt: string | undefined): TurnSummary {
   return {

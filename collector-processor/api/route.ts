@@ -5,11 +5,13 @@ import type { Probes } from '../pipeline/probes';
 import type { Redactor } from '../redact/redactor';
 import type { Database } from '../store/database';
 import type { Texts } from '../store/texts';
+import type { Trees } from './trees';
 
 /** What the handlers of a running collector work with. */
 export interface ApiContext {
   db: Database;
   texts: Texts;
+  trees: Trees;
   redactor: Redactor;
   probes: Probes;
   /** Folders that transcripts may be read from, besides the vendors' own. */
@@ -24,6 +26,11 @@ export interface ApiRequest {
   parts: string[];
   query: URLSearchParams;
   raw: IncomingMessage;
+}
+
+/** A reply that is JSON already. */
+export class JsonText {
+  constructor(readonly text: string) {}
 }
 
 /** A request under /api/v1/. Its handler returns the JSON reply, or throws a `Refusal`. */

@@ -9,7 +9,6 @@ import {
   readChangedSpans,
   readSiblingIds,
   readSpan,
-  readSpans,
   readTurn,
   type StoredSpan,
   type StoredTurn,
@@ -18,7 +17,7 @@ import { adapterOfKey, infoOf } from '../vendors/registry';
 import { withTimedFindings } from './evaluation/timed';
 import { numberParam } from './params';
 import { presentSpans, presentTurn } from './present';
-import type { ApiContext, Route } from './route';
+import { JsonText, type ApiContext, type Route } from './route';
 
 export async function findTurn(db: Database, id: string | undefined): Promise<StoredTurn> {
   const stored = await readTurn(db, id?.toLowerCase() ?? '');
@@ -55,9 +54,9 @@ async function header({ db, texts }: ApiContext, stored: StoredTurn): Promise<Om
   ]);
   const index = siblings.indexOf(turn.id);
   const adapter = adapterOfKey(keys[0] ?? '');
-  const [summary] = await withTimedFindings(db, [presentTurn(turn, [...prompts.values()][0])]);
+  const summary = await withTimedFindings(db, presentTurn(turn, [...prompts.values()][0]));
   return {
-    ...summary!,
+    ...summary,
     revision: String(version),
     position: {
       index: index + 1,
@@ -73,14 +72,10 @@ async function header({ db, texts }: ApiContext, stored: StoredTurn): Promise<Om
 export const turnRoutes: Route[] = [
   {
     path: 'turns/:id',
-    async handle(context, { parts: [id] }): Promise<TurnReply> {
-      // The turn is read first. Its revision is then never ahead of the spans, so polling misses no change.
+    async handle(context, { parts: [id] }): Promise<JsonText> {
       const stored = await findTurn(context.db, id);
-      const tree = readSpans(context.db, stored.turn.id).then((spans) =>
-        excerpted(context, stored, inTreeOrder(spans)),
-      );
-      const [spans, rest] = await Promise.all([tree, header(context, stored)]);
-      return { ...rest, spans };
+      const [spans, rest] = await Promise.all([context.trees.json(stored), header(context, stored)]);
+      return new JsonText(`${JSON.stringify(rest).slice(0, -1)},"spans":${spans}}`);
     },
   },
   {

@@ -60,6 +60,7 @@ export function summarise(
     ...main.subtree,
     agents: tree.agents.length,
     subagents: subagents.length,
+    openSubagents: subagents.filter((agent) => agent.outcome === 'open').length,
     subagentErrors: subagents.reduce((sum, agent) => sum + agent.rollup.errors, 0),
     subagentTypes: sortedUnique(subagents.map((agent) => agent.name)),
     models: sortedUnique([...models, turn.model].filter((model) => typeof model === 'string')),

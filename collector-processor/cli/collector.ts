@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { httpListener } from '../api/http';
 import { StatusBoard } from '../api/status';
+import { Trees } from '../api/trees';
 import {
   ensureAdminToken,
   ensureStoreId,
@@ -112,6 +113,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
   const forwarder = await startForwarder(db, destination, options);
   const pipeline: Pipeline = new Pipeline(journal, destination, options.queueMb * 2 ** 20);
   const [texts, probes, redactor] = [new Texts(db), new Probes(), new Redactor(options.mask)];
+  const trees = new Trees(db, texts);
   const accept = async (batch: Batch): Promise<void> => (probes.take(batch) ? undefined : pipeline.accept(batch));
 
   const upkeep = startUpkeep(
@@ -121,6 +123,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
       settled: () => pipeline.settled().then(() => destination.settled()),
       changed() {
         texts.forget();
+        trees.forget();
         board.expire();
       },
     },
@@ -131,6 +134,7 @@ export async function startCollector(options: ServeOptions): Promise<Collector> 
   const context = {
     db,
     texts,
+    trees,
     redactor,
     probes,
     accept,

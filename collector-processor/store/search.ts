@@ -1,11 +1,13 @@
 // Finds turns by a piece of their text, in any letter case, or by one of their ids.
+import { sessionPrefix } from '../assemble/ids';
 import { select, type Database, type Params } from './database';
 
 /** The text index finds any piece of a word that is this long, by reading its list of words. */
 const INDEXED_PIECE = /[A-Za-z0-9]{3,}/g;
 const MAX_PIECES = 4;
 /** By default the engine gives up on the index sooner, and reads every text. */
-export const SEARCH_SETTINGS = 'SETTINGS text_index_like_min_pattern_length = 3, text_index_like_max_postings_to_read = 5000';
+export const SEARCH_SETTINGS =
+  'SETTINGS text_index_like_min_pattern_length = 3, text_index_like_max_postings_to_read = 5000';
 /** With more texts than this to look at, a page is more quickly filled from the top of the list. */
 const MANY_TEXTS = 30_000;
 
@@ -18,20 +20,26 @@ export interface Search {
   condition(among?: string): string;
 }
 
-export async function prepareSearch(db: Database, q: string): Promise<Search> {
+/** Undefined if nothing can match. */
+export async function prepareSearch(db: Database, q: string): Promise<Search | undefined> {
   const pieces = [...new Set(q.match(INDEXED_PIECE))].sort((a, b) => b.length - a.length).slice(0, MAX_PIECES);
   const patterns = [...new Set([...pieces, q])].map((text) => `%${text.replace(/[\\%_]/g, '\\$&')}%`);
   const params = { q, ...Object.fromEntries(patterns.map((pattern, i) => [`pattern${i}`, pattern])) };
   const tests = patterns.map((_, i) => `text ILIKE {pattern${i}:String}`);
 
-  const sql = `SELECT count() AS texts FROM (SELECT 1 FROM texts WHERE ${tests.slice(0, pieces.length).join(' AND ') || 1}
-    LIMIT ${MANY_TEXTS}) ${SEARCH_SETTINGS}`;
-  const [{ texts } = { texts: 0 }] = await select<{ texts: number }>(db, sql, params);
+  const sql = `SELECT count() AS count, 'texts' AS of
+      FROM (SELECT 1 FROM texts WHERE ${tests.slice(0, pieces.length).join(' AND ') || 1} LIMIT ${MANY_TEXTS})
+    UNION ALL SELECT count(), 'turns' FROM turns WHERE startsWith(id, {prefix:String}) ${SEARCH_SETTINGS}`;
+  const counts = await select<{ count: number; of: string }>(db, sql, { ...params, prefix: sessionPrefix(q) });
+  const [texts, sessionTurns] = ['texts', 'turns'].map((of) => counts.find((row) => row.of === of)?.count);
+  const mayBeId = sessionTurns || /^[0-9a-f]{32}$/i.test(q);
+  if (!texts && !mayBeId) return undefined;
+
   const holdsText = (among: string): string =>
     `arrayExists(ref -> ref IN (SELECT id FROM texts WHERE ${among} AND ${tests.join(' AND ')}), text_ids)`;
   return {
     params,
     isCommon: texts === MANY_TEXTS,
-    condition: (among = '1') => `(${HAS_ID}${texts ? ` OR ${holdsText(among)}` : ''})`,
+    condition: (among = '1') => `(${mayBeId ? HAS_ID : 0} OR ${texts ? holdsText(among) : 0})`,
   };
 }

@@ -6,7 +6,7 @@ import { select, type Database } from './database';
 const USUAL_DAYS = 30;
 const MIN_PAST_RUNS = 5;
 const TIMES_THE_MEDIAN = 5;
-const MIN_COST_USD = 0.25;
+export const MIN_COST_USD = 0.25;
 
 const NOW = 'toUnixTimestamp64Milli(now64())';
 /** For a row of `turns` or `agents` that never ended, and from which nothing has come for long. */

@@ -72,13 +72,16 @@ export async function listTurns(db: Database, query: ListQuery): Promise<[Stored
   if (!query.q) return read(listed, '1', {});
 
   const search = await prepareSearch(db, query.q);
+  if (!search) return [];
   if (search.isCommon) {
     const limit = Math.min(PAGES_FIRST * query.limit, MAX_LIST_PARAM);
     const top = await read<[id: string, keys: string[]]>('toJSONString((id, keys))', '1', { limit });
     const [ids, keys] = [top.map(([id]) => id), sortedUnique(top.flatMap(([, keys]) => keys))];
     const condition = `id IN {ids:Array(String)} AND ${search.condition('key IN {keys:Array(String)}')}`;
     const found =
-      keys.length > MAX_LIST_PARAM ? [] : await read<[StoredTurn, After]>(listed, condition, { ...search.params, ids, keys });
+      keys.length > MAX_LIST_PARAM
+        ? []
+        : await read<[StoredTurn, After]>(listed, condition, { ...search.params, ids, keys });
     if (found.length === query.limit) return found;
   }
   return read(listed, search.condition(), search.params);
@@ -88,6 +91,7 @@ export async function listTurns(db: Database, query: ListQuery): Promise<[Stored
 export async function listSessions(db: Database, query: ListQuery): Promise<[StoredTurn[], After][]> {
   const [filter, page] = [where(query), before('latest', 'name', query.after)];
   const search = query.q ? await prepareSearch(db, query.q) : undefined;
+  if (query.q && !search) return [];
   const sessions = await select<{ latest: number; name: string; prefix: string }>(
     db,
     `SELECT max(start) AS latest, concat(substring(id, 1, 12), vendor) AS name, any(substring(id, 1, 12)) AS prefix FROM turns FINAL

@@ -1,11 +1,9 @@
 // Findings that the clock decides, added to what is read.
-import type { Finding } from '../../../schema/evaluation';
+import type { TurnSummary } from '../../../schema/api';
+import type { Finding, FindingKind } from '../../../schema/evaluation';
 import { formatCost } from '../../../schema/format';
-import type { Turn } from '../../../schema/turn';
 import type { Database } from '../../store/database';
-import { readTimedFindings, type TimedFinding } from '../../store/timed-findings';
-
-type Subject = Pick<Turn, 'id' | 'outcome' | 'subagents' | 'findings'>;
+import { MIN_COST_USD, readTimedFindings, type TimedFinding } from '../../store/timed-findings';
 
 function messageOf({ kind, name, cost, usual }: TimedFinding): string {
   return kind === 'runaway-cost'
@@ -13,17 +11,47 @@ function messageOf({ kind, name, cost, usual }: TimedFinding): string {
     : `The ${name} subagent never ended, and nothing more has come from its turn.`;
 }
 
-export async function withTimedFindings<Summary extends Subject>(
+function withKinds(turn: TurnSummary, kinds: FindingKind[]): TurnSummary {
+  return { ...turn, findings: [...new Set([...turn.findings, ...kinds])] };
+}
+
+export async function withTimedFindings(
   db: Database,
-  turns: Summary[],
-): Promise<(Summary & { timedFindings: Finding[] })[]> {
-  const open = turns.filter((turn) => turn.outcome === 'open' && turn.subagents).map((turn) => turn.id);
-  const found = open.length ? await readTimedFindings(db, open) : [];
-  return turns.map((turn) => {
-    const timedFindings = found
-      .filter(({ turnId }) => turnId === turn.id)
-      .map((one) => ({ kind: one.kind, agentId: one.agentId, message: messageOf(one), spanIds: [one.agentId] }));
-    const findings = [...new Set([...turn.findings, ...timedFindings.map(({ kind }) => kind)])];
-    return { ...turn, findings, timedFindings };
-  });
+  turn: TurnSummary,
+): Promise<TurnSummary & { timedFindings: Finding[] }> {
+  const found = turn.openSubagents ? await readTimedFindings(db, [turn.id]) : [];
+  const timedFindings = found.map((one) => ({
+    kind: one.kind,
+    agentId: one.agentId,
+    message: messageOf(one),
+    spanIds: [one.agentId],
+  }));
+  return {
+    ...withKinds(
+      turn,
+      found.map(({ kind }) => kind),
+    ),
+    timedFindings,
+  };
+}
+
+/** A list shows only the kinds, and for most turns needs no query to know them. */
+export async function withTimedKinds(db: Database, turns: TurnSummary[]): Promise<TurnSummary[]> {
+  const unsure = turns.filter(
+    ({ openSubagents, status, costUsd }) => openSubagents && status === 'running' && (costUsd ?? 0) >= MIN_COST_USD,
+  );
+  const found = unsure.length
+    ? await readTimedFindings(
+        db,
+        unsure.map(({ id }) => id),
+      )
+    : [];
+  return turns.map((turn) =>
+    turn.openSubagents && turn.status === 'abandoned'
+      ? withKinds(turn, ['subagent-abandoned'])
+      : withKinds(
+          turn,
+          found.filter(({ turnId }) => turnId === turn.id).map(({ kind }) => kind),
+        ),
+  );
 }
