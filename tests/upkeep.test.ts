@@ -1,9 +1,12 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { select } from '../collector-processor/store/database';
+import { openServer } from '../collector-processor/store/server';
 import { startClickHouseFront } from './support/clickhouse-front';
 import { removeFolder, runTurntree, scratchFolder, startCollector, waitFor } from './support/collector';
 import { expectSums, generateSession } from './support/generated';
+import { historyRequests } from './support/history';
 import { CLAUDE, claudeLog, logsRequest } from './support/otlp';
 import { loadRecording } from './support/recordings';
 import { allReplies, everythingStored, filesHolding, queryStopped } from './support/stored';
@@ -134,6 +137,104 @@ describe.each(['embedded', 'server'])('on the %s driver', (driver) => {
     await start();
     expect(await allReplies(collector)).toEqual(replies);
   });
+});
+
+test('a purge removes the files that held a session, and an import does not bring it back', async () => {
+  const recordings = ['claude-code/02', 'codex/07', 'gemini-cli/01', 'opencode/01'].map(loadRecording);
+  const partsOf = (table) =>
+    readdirSync(join(dataDir, 'clickhouse', 'data', 'turntree', table)).filter((name) => /_\d+_\d+_\d+/.test(name));
+  collector = await startCollector({ home, dataDir });
+  for (const { requests, sessionId } of recordings) {
+    await collector.ingest(requests);
+    const before = partsOf('texts');
+    await succeeds('purge', '--session', sessionId);
+    expect(before).not.toEqual([]);
+    expect(partsOf('texts').filter((part) => before.includes(part))).toEqual([]);
+  }
+
+  for (const { writeHome } of recordings) await collector.ingest(await historyRequests(writeHome));
+  expect(await sessionIds()).toEqual([]);
+  const secrets = recordings.flatMap(({ sessionId, truth }) => [sessionId, truth.sessions[0].turns[0].prompt]);
+  await waitFor(async () => {
+    const everything = await backedUpText();
+    return !secrets.some((secret) => everything.includes(secret));
+  });
+});
+
+test("a purge takes the unlinked side thread that quotes its prompt, and leaves another session's", async () => {
+  const { requests, sessionId, truth } = loadRecording('codex/07');
+  const { prompt } = truth.sessions[0].turns[0];
+  const twin = requests.map(({ body, ...rest }) => ({
+    ...rest,
+    body: body
+      .toString()
+      .replace(/\b01a2(?=[\da-f]{4}-)/g, '01a3')
+      .replaceAll(prompt, 'Another question.'),
+  }));
+  const threadsOfTwin = async () => new Set((await backedUpText()).match(/codex:01a3[\w-]+/g));
+  collector = await startCollector({ home, dataDir });
+  await collector.ingest([...requests, ...twin]);
+  const before = await threadsOfTwin();
+  await succeeds('purge', '--session', sessionId);
+  expect((await backedUpText()).match(/codex:01a2[\w-]+/g)).toBeNull();
+  expect([await threadsOfTwin(), before.size > 1]).toEqual([before, true]);
+});
+
+test('a purge on a server empties the inbox of text', async () => {
+  const [url, session] = [`${front.url}/inbox`, generateSession({ seed: 30 })];
+  collector = await startCollector({ home, dataDir, args: ['--clickhouse-url', url] });
+  await collector.ingest(session.requests);
+  await succeeds('purge', '--session', session.id);
+  const db = await openServer(url);
+  expect(await select(db, "SELECT id FROM inbox WHERE batch != ''").finally(() => db.close())).toEqual([]);
+});
+
+test('a purge and retention forget which spans were forwarded, of their own turns only', async () => {
+  const [purged, old, kept] = [1, 40, 1].map((days, i) =>
+    generateSession({ seed: 31 + i, start: Date.now() - days * DAY }),
+  );
+  collector = await startCollector({ home, dataDir });
+  await collector.ingest([purged, old, kept].flatMap((session) => session.requests));
+  await collector.stop();
+  queryStopped(dataDir, 'INSERT INTO forwarded_spans SELECT turn_id, id FROM spans FINAL');
+  const sessionsMarked = () =>
+    queryStopped(dataDir, 'SELECT uniqExact(substring(turn_id, 1, 12)) FROM forwarded_spans');
+
+  await succeeds('purge', '--session', purged.id);
+  expect(sessionsMarked()).toBe('2\n');
+  collector = await startCollector({ home, dataDir, args: ['--retention', '30d'] });
+  await waitFor(async () => (await sessionIds()).length === 1);
+  await collector.stop();
+  expect(sessionsMarked()).toBe('1\n');
+});
+
+test('a purge that a crash interrupts is finished at the next start', async () => {
+  const [gone, kept] = [generateSession({ seed: 34 }), generateSession({ seed: 35 })];
+  collector = await startCollector({ home, dataDir });
+  await collector.ingest([...gone.requests, ...kept.requests]);
+  const purging = command('purge', '--session', gone.id);
+  await waitFor(async () => (await sessionIds()).length === 1);
+  await collector.stop('SIGKILL');
+  expect((await purging).stderr).toMatch(/^(turntree: The collector stopped.*\n)?$/);
+
+  collector = await startCollector({ home, dataDir });
+  await waitFor(async () => !(await backedUpText()).includes(gone.id));
+  await expectSums(collector, kept);
+});
+
+test('--clickhouse-url names the store to work on, also while a collector has the data folder', async () => {
+  const [url, file, session] = [`${front.url}/moved`, join(home, 'move.gz'), generateSession({ seed: 36 })];
+  collector = await startCollector({ home, dataDir });
+  await collector.ingest(session.requests);
+  await succeeds('backup', file);
+  expect((await command('restore', file, '--clickhouse-url', url)).stderr).toMatch(/Rebuilding: \d+%/);
+  await collector.stop();
+
+  dataDir = join(home, 'on-server');
+  collector = await startCollector({ home, dataDir, args: ['--clickhouse-url', url] });
+  await expectSums(collector, session);
+  await collector.stop();
+  expect((await command('backup', file)).stderr).toMatch(/There is no store in .* --clickhouse-url/);
 });
 
 test('an upgrade that changes assembly rebuilds by itself, from records that an older adapter did not know', async () => {

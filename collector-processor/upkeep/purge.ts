@@ -8,6 +8,7 @@ import { dropStoredText } from '../store/inbox';
 import { scoreKeysOf } from '../store/score-reads';
 import { formatTombstone, hashInSql, tombstone, TOMBSTONE_COLUMNS } from '../store/tombstones';
 import { CONTEXT_ATTRIBUTES } from '../vendors/context';
+import { deleteMentions, strayThreads } from './strays';
 
 export type PurgeTarget = { kind: 'session' | 'user'; value: string };
 
@@ -42,11 +43,13 @@ export async function markPurged(
   const scoresSql = `${scoreKeysOf(theirs)}
     AND substring(key, position(key, ':') + 1) NOT IN (SELECT arrayJoin(trace_ids) FROM turns FINAL WHERE NOT (${theirs}))`;
   const scores = await select<{ key: string }>(db, scoresSql, { value }, LONG_WORK);
+  const strays = await strayThreads(db, theirs, { value });
   const found = sessions.length + keys.length > 0;
   const tombstones = [
     tombstone(kind, value),
     ...sessions.map(({ id }) => tombstone('session', id)),
     ...[...keys, ...scores].map(({ key }) => tombstone('key', key)),
+    ...strays.map((key) => tombstone('key', key)),
   ];
   if (found) await db.insert('tombstones', TOMBSTONE_COLUMNS, Buffer.from(tombstones.map(formatTombstone).join('')));
   return { turns: sessions.reduce((sum, session) => sum + session.turns, 0), found };
@@ -82,6 +85,7 @@ export async function sweepPurged(db: Database, assembler: Assembler): Promise<v
   const lastPurge = "(SELECT max(at) FROM tombstones WHERE kind = 'user')";
   const loose = `SELECT concat(key, resource) AS value FROM records WHERE endsWith(key, ':') AND resource IN (${theirResources}) AND received <= ${lastPurge}`;
   await deleteMatching(db, 'records', 'concat(key, resource)', loose);
+  await deleteMentions(db, purged('session'));
   await assembler.aside(() => deleteUnusedResources(db));
   await deleteUnusedMarks(db);
   await dropStoredText(db);

@@ -1,7 +1,7 @@
-import { chunked, entry } from '../record/collections';
-import { readLinks } from '../store/assembly-reads';
+import { chunked } from '../record/collections';
 import { MAX_LIST_PARAM, select, type Database } from '../store/database';
 import { deleteHashed, deleteMatching, deleteUnusedMarks, deleteUnusedResources, LONG_WORK } from '../store/deletion';
+import { groupsOf } from './groups';
 
 /** Ages in milliseconds. Without them nothing expires. */
 export interface Retention {
@@ -30,27 +30,6 @@ const ACTIVITY = `SELECT key, if(countIf(used) > 0, maxIf(at, used), max(at)) AS
     UNION ALL
     SELECT arrayJoin(groupUniqArrayArray(keys)), least(max(end), max(version) / 1000), 1 FROM turns FINAL GROUP BY substring(id, 1, 12)
   ) GROUP BY key`;
-
-/** All keys that are linked to these, each with the others of its group. */
-async function groupsOf(db: Database, keys: readonly string[]): Promise<string[][]> {
-  const neighbours = new Map(keys.map((key): [string, string[]] => [key, []]));
-  for (let frontier = [...keys]; frontier.length;) {
-    const links = await readLinks(db, frontier);
-    frontier = [...new Set(links.map((link) => link.other))].filter((key) => !neighbours.has(key));
-    for (const key of frontier) neighbours.set(key, []);
-    for (const { key, other } of links) entry(neighbours, key, (): string[] => []).push(other);
-  }
-  const groups: string[][] = [];
-  for (const first of neighbours.keys()) {
-    const group = new Set([first]);
-    for (const key of group) {
-      for (const other of neighbours.get(key) ?? []) group.add(other);
-      neighbours.delete(key);
-    }
-    groups.push([...group]);
-  }
-  return groups;
-}
 
 /** Sessions expire whole, with all their linked keys, so that no sum is ever left with some of its parts. */
 async function expiredKeys(db: Database, before: number, stillIn: string): Promise<string[]> {
