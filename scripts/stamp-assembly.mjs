@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const FOLDERS = ['schema', 'collector-processor/vendors', 'collector-processor/assemble'];
+const FOLDERS = ['schema', ...['vendors', 'evaluate', 'assemble'].map((layer) => `collector-processor/${layer}`)];
 const FILES = ['collector-processor/store/derived-rows.ts', 'node_modules/@pydantic/genai-prices/package.json'];
 
 const sources = FOLDERS.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
