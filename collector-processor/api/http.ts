@@ -8,7 +8,7 @@ import { ServerUnreachable } from '../store/server';
 import { prometheusText } from './prometheus';
 import { JsonText, type ApiContext, type Route } from './route';
 import { ROUTES } from './routes';
-import { serveViewer } from './viewer';
+import { serveSignIn, serveViewer } from './viewer';
 
 const API = '/api/v1/';
 const PRIVATE = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff', 'referrer-policy': 'no-referrer' };
@@ -63,11 +63,7 @@ async function answer(services: Services, request: IncomingMessage, response: Se
   const url = new URL(`http://turntree${request.url?.startsWith('/') ? request.url : '/'}`);
   const { pathname, searchParams: query } = url;
   if (pathname === '/healthz') return sendJson(response, 200, { storeId: services.storeId });
-  if (pathname === '/login') {
-    const cookie = access.signIn(query.get('token') ?? undefined, request.headers);
-    // A relative address, so that it also works under a proxy's sub-path.
-    return void response.writeHead(303, { ...PRIVATE, 'set-cookie': cookie, location: './' }).end();
-  }
+  if (pathname === '/login') return serveSignIn(request, response, url, access);
   if (pathname.startsWith('/admin/')) {
     access.requireAdmin(request.headers);
     return services.admin(request, response, url);

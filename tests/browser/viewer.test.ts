@@ -65,10 +65,29 @@ test('someone who is signed out is told how to sign in, and can', async () => {
   await page.reload();
   await page.getByText('turntree open').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
+  await page.getByLabel('Viewer token').fill('wrong');
+  await page.keyboard.press('Enter');
+  await page.getByText('That token is wrong').waitFor();
   await page.getByLabel('Viewer token').fill(VIEWER_TOKEN);
   await page.keyboard.press('Enter');
   await page.getByRole('table', { name: 'Turns' }).waitFor();
-  expect(page.url()).not.toContain(VIEWER_TOKEN);
+  expect(page.url()).toBe(`${collector.url}${APP}/${TURNS}`);
+});
+
+test('signing in leads only to pages of the app, and the form holds them as text', async () => {
+  const login = (token, next) =>
+    fetch(`${collector.url}/login?${new URLSearchParams({ token, next })}`, { redirect: 'manual' });
+  for (const next of [
+    '//example.com',
+    'https://example.com/a/',
+    '/a/../..//example.com',
+    '/\\example.com',
+    '/api/v1/turns',
+  ]) {
+    expect((await login(VIEWER_TOKEN, next)).headers.get('location')).toBe('./');
+  }
+  expect((await login(VIEWER_TOKEN, '/a/x?q=ü\r\ny')).headers.get('location')).toBe('./a/x?q=%C3%BCy');
+  expect(await (await login('wrong', '/a/"><img>?"><img>')).text()).not.toContain('<img');
 });
 
 test('the theme follows the system, the switch and the URL', async () => {
