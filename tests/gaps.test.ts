@@ -110,3 +110,10 @@ test('a turn known from hooks alone has an unknown number of model calls, and st
   expect(turns[0]).toMatchObject({ start: earlier, llmCalls: null });
   expect(turns[1].start).toBeGreaterThanOrEqual(earlier + 60_000);
 });
+
+test.each(loadRecordings('claude-code'))('$name keeps its order when its prompt hooks have no time', ({ requests }) => {
+  const hooks = requests.filter(({ path }) => path.includes('hooks'));
+  const untimed = hooks.map((hook) => (hook.body.includes('UserPromptSubmit') ? { ...hook, headers: {} } : hook));
+  const idsOf = (some) => turnsOf(some).map(({ id }) => id);
+  expect(idsOf(untimed)).toEqual(idsOf(hooks));
+});

@@ -42,6 +42,8 @@ export function observeTurn(turn: TurnFacts, work: TurnWork): TurnObservation[] 
   const worker = work.standIn ?? work;
   const outcome = outcomeByLastCall(worker.llms, worker.tools) ?? (work.isOver ? 'unknown' : undefined);
   const timed = prompts.some((fact) => !fact.untimed) || llmFacts.length > 0;
+  // A prompt that has only its arrival time cannot have come after the turn's end.
+  const timedEnd = work.ends.find((end) => !end.untimed)?.time ?? Infinity;
 
   const identity: TurnObservation = {
     kind: 'turn',
@@ -65,7 +67,7 @@ export function observeTurn(turn: TurnFacts, work: TurnWork): TurnObservation[] 
     const { text, user, branch, number, transcriptPath, end, failed, notifies, under } = from.data;
     const isRoot = from.source === 'span';
     const rank = notifies && waker === undefined ? DEDUCED : rankOf(from);
-    const start = from.untimed && timed ? undefined : from.time;
+    const start = !from.untimed ? from.time : timed ? undefined : Math.min(from.time, timedEnd);
     const ended = isRoot ? ({ end, outcome: failed ? 'error' : 'ok', nativeSpanId: under } as const) : undefined;
     return { kind: 'turn', key, from, rank, prompt: text, user, branch, number, transcriptPath, start, ...ended };
   });
