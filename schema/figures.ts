@@ -1,4 +1,5 @@
 // The requests behind charts and tables: GET figures, series, runs and dimensions/{name}.
+import { FINDINGS, RATINGS } from './evaluation';
 import type { Rollup } from './rollup';
 import type { Attribution, Context, Role, Status } from './turn';
 
@@ -22,6 +23,16 @@ export const DIMENSION_NAMES = Object.keys(DIMENSIONS) as Dimension[];
 
 /** Stands for "has no value" in filters and labels. */
 export const NO_VALUE = '(none)';
+
+const VALUE_LABELS = new Map<string, Map<string, string>>([
+  ['finding', new Map(Object.entries(FINDINGS))],
+  ['feedback', new Map(Object.entries(RATINGS))],
+]);
+
+/** How a filter's value reads. Most are names, which stay as they are. */
+export function valueLabel(filter: string, value: string): string {
+  return VALUE_LABELS.get(filter)?.get(value) ?? value;
+}
 
 export type Unit = 'usd' | 'tokens' | 'count' | 'ratio' | 'ms';
 
@@ -173,7 +184,7 @@ export function caveatsOf(metrics: readonly Metric[], marks: Marks): { estimated
   };
 }
 
-const THE_REST = '(all others)';
+export const THE_REST = '(all others)';
 
 export function keyLabel({ keys }: Group<unknown>, index: number): string {
   return keys ? (keys[index] ?? NO_VALUE) : THE_REST;

@@ -18,7 +18,8 @@ async function bundle(folder, options) {
     metafile: true,
     target: 'es2022',
     jsx: 'automatic',
-    define: { 'process.env.NODE_ENV': '"production"' },
+    // A bundled UMD library would otherwise register itself with Grafana's module loader.
+    define: { 'process.env.NODE_ENV': '"production"', 'define.amd': 'undefined' },
     logLevel: 'warning',
     plugins: [
       {

@@ -1,6 +1,6 @@
 import { IconButton, InlineField, MultiCombobox, Stack, ValuePicker } from '@grafana/ui';
 import { useId, useState, type ReactElement } from 'react';
-import { DIMENSIONS, type Dimension, type Filters, type ValuesReply } from '../../schema/figures';
+import { DIMENSIONS, valueLabel, type Dimension, type Filters, type ValuesReply } from '../../schema/figures';
 import { useLoaded, type Api } from './api';
 
 interface Props {
@@ -70,7 +70,7 @@ function Values({ api, range, suggestions = [], name, value, onChange }: ValuesP
         maxWidth={60}
         placeholder="Any"
         createCustomValue
-        options={[...offered].map((one) => ({ value: one, label: one }))}
+        options={[...offered].map((one) => ({ value: one, label: valueLabel(name, one) }))}
         value={value}
         onChange={(chosen) => onChange(chosen.map((option) => option.value))}
       />

@@ -4,8 +4,8 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Tooltip, useStyles2 } from '@grafana/ui';
 import type { ReactElement, ReactNode } from 'react';
 import type { Unexported, VendorInfo } from '../../schema/api';
+import { formatCost, formatCount, formatDuration, formatTokens } from '../../schema/format';
 import { TOKEN_KINDS, totalTokens, type Rollup, type Tokens } from '../../schema/rollup';
-import { formatCost, formatCount, formatDuration, formatTokens } from './format';
 
 export const NOT_EXPORTED = 'Not exported by the agent';
 

@@ -2,6 +2,7 @@ import { css } from '@emotion/css';
 import { Field, MultiCombobox } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import { TURN_FILTERS, type FiltersReply, type TurnFilter } from '../../schema/api';
+import { valueLabel } from '../../schema/figures';
 import { useUrlState } from '../common/url-state';
 import { useVendors } from '../common/vendors';
 import { narrow, useInTimeRange } from './list-query';
@@ -38,7 +39,10 @@ export function Filters(): ReactElement {
             <MultiCombobox
               id={`filter-${name}`}
               placeholder="All"
-              options={values.map((value) => ({ value, label: name === 'vendor' ? vendorOf(value).label : value }))}
+              options={values.map((value) => ({
+                value,
+                label: name === 'vendor' ? vendorOf(value).label : valueLabel(name, value),
+              }))}
               value={chosen}
               onChange={(options) => narrow({ [name]: options.map(({ value }) => value) })}
             />

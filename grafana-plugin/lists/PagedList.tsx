@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { plural } from '../common/format';
+import { plural } from '../../schema/format';
 import type { Params } from '../common/params';
 import { ErrorState, Loading } from '../common/states';
 import { useUrlState } from '../common/url-state';

@@ -2,7 +2,7 @@ import { PluginPage } from '@grafana/runtime';
 import { Stack } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import type { SessionSummary } from '../../schema/api';
-import { formatCount } from '../common/format';
+import { formatCount } from '../../schema/format';
 import { sessionPath } from '../common/links';
 import { TimePicker } from '../common/time-range';
 import { useVendors } from '../common/vendors';
@@ -29,6 +29,7 @@ export function SessionsPage(): ReactElement {
       <PromptCell
         path={sessionPath(session.id, session.vendor)}
         prompt={session.prompt}
+        expired={session.promptExpired}
         fallback={`Session ${session.id.slice(0, 8)}`}
         vendor={vendorOf(session.vendor)}
       >

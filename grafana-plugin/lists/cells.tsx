@@ -3,10 +3,10 @@ import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
 import { Icon, Link, useStyles2, type IconName } from '@grafana/ui';
 import type { ReactElement, ReactNode } from 'react';
 import type { VendorInfo } from '../../schema/api';
+import { formatCount } from '../../schema/format';
 import type { Context } from '../../schema/turn';
 import { Chip } from '../common/Chip';
 import { NotExported } from '../common/Figures';
-import { formatCount } from '../common/format';
 import { useTimeRange } from '../common/time-range';
 
 /** A cell's value, with a quieter line below it. */
@@ -60,13 +60,14 @@ export function ContextTags({ context }: { context: Context }): ReactElement {
 interface PromptCellProps {
   path: string;
   prompt: string | null;
+  expired?: boolean;
   /** The link's text when there is no prompt. */
   fallback: string;
   vendor: VendorInfo;
   children?: ReactNode;
 }
 
-export function PromptCell({ path, prompt, fallback, vendor, children }: PromptCellProps): ReactElement {
+export function PromptCell({ path, prompt, expired, fallback, vendor, children }: PromptCellProps): ReactElement {
   const styles = useStyles2(getStyles);
   return (
     <>
@@ -76,7 +77,7 @@ export function PromptCell({ path, prompt, fallback, vendor, children }: PromptC
         </Link>
         {prompt === null && (
           <span className={styles.quiet}>
-            Prompt: <NotExported field="prompt" vendor={vendor} />
+            Prompt: {expired ? <i>Expired, by text retention</i> : <NotExported field="prompt" vendor={vendor} />}
           </span>
         )}
       </div>

@@ -1,10 +1,11 @@
 // The columns that the three lists share.
 import type { ReactElement, ReactNode } from 'react';
 import type { SessionSummary, TurnSummary, VendorInfo } from '../../schema/api';
+import { formatCount, formatDuration } from '../../schema/format';
 import { Chip } from '../common/Chip';
 import { Cost, ErrorCount, ModelCalls, TokenCount } from '../common/Figures';
-import { formatCount, formatDuration } from '../common/format';
 import { turnPath } from '../common/links';
+import { FindingsChip, RatingChips } from '../common/remarks';
 import { StatusBadge } from '../common/StatusBadge';
 import { useVendors, VendorPill } from '../common/vendors';
 import { PromptCell, TwoLines, When } from './cells';
@@ -56,10 +57,13 @@ export function TurnPrompt({ turn, children }: { turn: TurnSummary; children?: R
     <PromptCell
       path={turnPath(id)}
       prompt={wokenBy ? `The background subagent ${wokenBy.name} finished` : prompt}
+      expired={turn.promptExpired}
       fallback={`Turn ${id.slice(0, 8)}`}
       vendor={vendorOf(vendor)}
     >
       {origin === 'agent' && <Chip icon="bolt" text="started by the agent" />}
+      <FindingsChip kinds={turn.findings} />
+      <RatingChips ratings={turn.ratings} />
       {children}
     </PromptCell>
   );

@@ -4,7 +4,7 @@ import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
 import { SeriesIcon, SeriesTable, Stack, Text, Tooltip, useStyles2 } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import type { Unit } from '../../schema/figures';
-import { ticksUpTo } from './axis';
+import { ticksUpTo } from '../common/axis';
 import { FORMATS } from './figures';
 
 const DAY = 86_400_000;

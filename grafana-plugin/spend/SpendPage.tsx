@@ -11,9 +11,9 @@ import { Breakdown } from './Breakdown';
 import { Figure, neededFor } from './figures';
 import { OverTime } from './OverTime';
 import { SubagentTypes } from './SubagentTypes';
-import { useSpendView, type SpendView } from './view';
+import { SPEND_GROUPS, useSpendView, type SpendView } from './view';
 
-const GROUPINGS = DIMENSION_NAMES.map((value) => ({ value, label: DIMENSIONS[value] }));
+const GROUPINGS = SPEND_GROUPS.map((value) => ({ value, label: DIMENSIONS[value] }));
 const NO_FILTERS = Object.fromEntries(DIMENSION_NAMES.map((name) => [name, null]));
 
 /** A tool call has no model, and a model call has no tool. */

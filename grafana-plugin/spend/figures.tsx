@@ -1,9 +1,9 @@
 import { Text } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import { METRICS, TOKEN_METRICS, type FiguresRow, type Metric, type Unit } from '../../schema/figures';
+import { formatCost, formatCount, formatDuration, formatTokens } from '../../schema/format';
 import type { Rollup } from '../../schema/rollup';
 import { Cost, ErrorCount, ModelCalls, TokenCount, type FigureProps } from '../common/Figures';
-import { formatCost, formatCount, formatDuration, formatTokens } from '../common/format';
 
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 });
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { plural } from '../common/format';
+import { plural } from '../../schema/format';
 import { statusLabel } from '../common/StatusBadge';
 import { hasFailed, type ShownSpan } from './model/scope';
 import { useCommonStyles } from './styles';

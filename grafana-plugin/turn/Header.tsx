@@ -2,8 +2,8 @@ import { css, cx } from '@emotion/css';
 import { dateTimeFormat } from '@grafana/data';
 import { ClipboardButton, LinkButton, TextLink } from '@grafana/ui';
 import { Fragment, type ReactElement } from 'react';
+import { formatCount } from '../../schema/format';
 import { Figures } from '../common/Figures';
-import { formatCount } from '../common/format';
 import { hrefOf, sessionPath, turnPath } from '../common/links';
 import { withParams } from '../common/params';
 import { StatusBadge } from '../common/StatusBadge';
@@ -43,7 +43,7 @@ function TurnHeading(): ReactElement {
           Turn {formatCount(position.index)} of {formatCount(position.of)}{' '}
           <span className={styles.session}>
             in session{' '}
-            <TextLink href={sessionPath(turn.sessionId)} inline={false} title={turn.sessionId}>
+            <TextLink href={sessionPath(turn.sessionId, turn.vendor)} inline={false} title={turn.sessionId}>
               {turn.sessionId}
             </TextLink>
           </span>

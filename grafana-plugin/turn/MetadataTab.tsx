@@ -1,9 +1,9 @@
 import { Box, Stack } from '@grafana/ui';
 import type { ReactElement } from 'react';
 import type { MetadataReply, TurnReply } from '../../schema/api';
+import { plural } from '../../schema/format';
 import type { Source } from '../../schema/turn';
 import { NOT_EXPORTED } from '../common/Figures';
-import { plural } from '../common/format';
 import { ErrorState } from '../common/states';
 import { useTurn, useTurnQuery } from './state/context';
 import { KeyValues, Section } from './text/blocks';
@@ -17,7 +17,7 @@ export const SOURCE_NAMES: Record<Source, string> = {
   feedback: 'Feedback',
 };
 
-export function Sources({ turn }: { turn: TurnReply }): ReactElement {
+function Sources({ turn }: { turn: TurnReply }): ReactElement {
   const counts = Object.entries(turn.sources).map(([source, count]) => [
     SOURCE_NAMES[source as Source],
     plural(count, 'record'),

@@ -41,11 +41,13 @@ function Loaded({
   turn,
   agentId,
   error,
+  reload,
 }: {
   api: Api;
   turn: TurnReply;
   agentId?: string;
   error?: Error;
+  reload: () => void;
 }): ReactElement {
   const [view, changeView] = useUrlView();
   const { scope, notice } = useScope(api, turn, agentId);
@@ -60,10 +62,11 @@ function Loaded({
   const notices = [
     error && `Updates have stopped for now. ${error.message}`,
     notice,
-    gaps.length > 0 && `The turn's sums are partial. ${gaps.join(' ')}`,
+    gaps.length > 0 &&
+      `The turn's sums are partial. ${gaps[0]}${gaps.length > 1 ? ' The Evaluation tab lists more.' : ''}`,
   ];
   return (
-    <TurnProvider api={api} scope={scope} view={view} changeView={changeView}>
+    <TurnProvider api={api} scope={scope} view={view} changeView={changeView} reload={reload}>
       <TurnView notices={notices.map((text, i) => text && <Notice key={i}>{text}</Notice>)} />
     </TurnProvider>
   );
@@ -80,7 +83,7 @@ export default function TurnPage(): ReactElement {
     >
       <FillWindow>
         {turn ? (
-          <Loaded key={`${turn.id} ${agentId}`} api={api} turn={turn} agentId={agentId} error={error} />
+          <Loaded key={`${turn.id} ${agentId}`} api={api} turn={turn} agentId={agentId} error={error} reload={reload} />
         ) : error?.status === 404 ? (
           <Empty title="There is no such turn">
             <span>Its records may not have arrived yet, or it may have been deleted.</span>

@@ -26,7 +26,6 @@ type TabName = keyof typeof TABS;
 
 function TabContent({ tab }: { tab: TabName }): ReactElement {
   const common = useCommonStyles();
-  const { turn, scope, showSpan } = useTurn();
   if (tab === 'waterfall') return <Waterfall aside={<AgentsPanel />} />;
   return (
     <Split aside={<AgentsPanel />}>
@@ -34,7 +33,7 @@ function TabContent({ tab }: { tab: TabName }): ReactElement {
       {tab === 'logs' && <LogsTab />}
       {(tab === 'metadata' || tab === 'evaluation') && (
         <div key={tab} tabIndex={0} className={common.scroller}>
-          {tab === 'metadata' ? <MetadataTab /> : <EvaluationTab turn={turn} root={scope.root} onShowSpan={showSpan} />}
+          {tab === 'metadata' ? <MetadataTab /> : <EvaluationTab />}
         </div>
       )}
     </Split>
@@ -53,7 +52,7 @@ export function Notice({ children }: { children: ReactNode }): ReactElement {
 /** A turn or, in a drill-in, one subagent of it. */
 export function TurnView({ notices }: { notices: ReactNode }): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
-  const { scope, view, changeView, pathOf } = useTurn();
+  const { scope, view, changeView, pathOf, remarks } = useTurn();
   const [helping, setHelping] = useState(false);
   const tab = Object.hasOwn(TABS, view.tab) ? (view.tab as TabName) : 'conversation';
   const launcher = scope.trail.at(-1);
@@ -74,6 +73,7 @@ export function TurnView({ notices }: { notices: ReactNode }): ReactElement {
               <Tab
                 key={name}
                 label={label}
+                counter={(name === 'evaluation' && remarks.findings.length) || undefined}
                 active={name === tab}
                 onChangeTab={() => changeView({ tab: name }, 'push')}
               />

@@ -19,6 +19,9 @@ export const subagents = newDashboard('turntree-subagents', 'Subagents', 'Runs, 
   .withPanel(byType('Runs by type', 'runs'))
   .withPanel(byType('Errors by type', 'errors'))
   .withPanel(byType('Cost by type', 'cost'))
+  .withPanel(byType('Runs with findings by type', 'runsWithFindings'))
+  .withPanel(byType('Thumbs down by type', 'thumbsDown'))
+  .withPanel(byType('Thumbs up by type', 'thumbsUp'))
   .withPanel(
     list('Types', {
       metrics: ['runs', 'errors', 'errorRate', 'cost', 'costP50', 'costP95', 'durationP50', 'durationP95'],

@@ -1,4 +1,4 @@
-import { formatCost, formatTokens } from '../../grafana-plugin/common/format';
+import { formatCost, formatTokens } from '../../schema/format';
 import { totalTokens } from '../../schema/rollup';
 import { accessibilityFaults, APP, useBrowser } from '../support/browser';
 import { startCollector, waitFor } from '../support/collector';

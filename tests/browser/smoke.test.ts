@@ -1,7 +1,7 @@
 // One build of the plugin on both sets of Grafana's packages, under a sub-path and behind the data source proxy.
 import { execFileSync } from 'node:child_process';
+import { formatCost } from '../../schema/format';
 import { packagePath } from '../../collector-processor/package';
-import { formatCost } from '../../grafana-plugin/common/format';
 import { APP, useBrowser } from '../support/browser';
 import { startCollector } from '../support/collector';
 import { startGrafanaLookAlike } from '../support/grafana-look-alike';

@@ -1,4 +1,4 @@
-import { formatCost } from '../../grafana-plugin/common/format';
+import { formatCost } from '../../schema/format';
 import { useBrowser } from '../support/browser';
 import { hookRequest, loadRecording } from '../support/recordings';
 import { button, hasCount, rowsOf, selectedRow, shows, TALL, useRecordings } from './turn-support';

@@ -1,4 +1,4 @@
-import { formatCost } from '../../grafana-plugin/common/format';
+import { formatCost } from '../../schema/format';
 import { accessibilityFaults, useBrowser } from '../support/browser';
 import { makeTurn, wideTurn } from '../support/made-turn';
 import { button, detailOf, figuresIn, hasCount, rowsOf, selectedRow, shows, TALL, useRecordings } from './turn-support';

@@ -100,6 +100,17 @@ test('rows link to their pages under the sub-path, and to their trace', async ()
     filters: { role: ['subagent'], agent: ['Explore'] },
   });
   expect(await linksOf(page, types, 'agent', 0)).toEqual([`${app}/turns?subagentType=Explore&from=0&to=4000000000000`]);
+  const withRest = await frameOf(page, { ...RUNS, groupBy: ['agent'], filters: { role: ['subagent'] }, limit: 1 });
+  expect(await linksOf(page, withRest, 'agent', 1)).toEqual([`${app}/turns?subagentType=&from=0&to=4000000000000`]);
+});
+
+test('findings can be counted, and turns filtered by them', async () => {
+  const page = await open(stack.grafana, 'spend');
+  const filters = { finding: ['subagent-abandoned'] };
+  expect(rowsOf(await frameOf(page, { ...RUNS, groupBy: ['finding'], filters }))).toMatchObject([{ runs: 1 }]);
+  expect(rowsOf(await frameOf(page, { queryType: 'turns', filters }))).toMatchObject([
+    { findings: 'Subagent abandoned' },
+  ]);
 });
 
 test('variables may have several values, be All, or be scoped to a repeated panel', async () => {

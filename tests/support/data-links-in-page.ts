@@ -13,6 +13,7 @@ window.resolveLinks = ({ frame, fieldName, rowIndex }) => {
   const replaceVariables = (text) =>
     text
       .replace('${__url_time_range}', 'from=0&to=4000000000000')
+      .replace('${__value.raw:percentencode}', () => encodeURIComponent(field.values[rowIndex]))
       .replace(/\$\{__data\.fields\.(\w+)(:percentencode)?\}/g, (_, name, encode) =>
         (encode ? encodeURIComponent : String)(cells[name]),
       );

@@ -1,9 +1,9 @@
 import { MAX_NOTE_LENGTH, type FeedbackRequest } from '../../../schema/evaluation';
 import { feedbackRecord } from '../../evaluate/feedback';
 import { Intake } from '../../pipeline/intake';
+import { Overloaded } from '../../pipeline/pipeline';
 import { readBody } from '../../receive/body';
 import { jsonText, parseJsonObject } from '../../receive/json-body';
-import { Overloaded } from '../../pipeline/pipeline';
 import { Refusal } from '../../receive/refusal';
 import { MAX_LABEL_LENGTH } from '../../record/limits';
 import { readSpan } from '../../store/turn-reads';

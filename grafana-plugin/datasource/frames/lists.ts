@@ -1,6 +1,7 @@
 // Turns, sessions and agent runs as tables.
 import type { DataFrame, DataLink, DataSourceApi } from '@grafana/data';
 import type { SessionSummary, TurnSummary } from '../../../schema/api';
+import { FINDINGS, RATINGS } from '../../../schema/evaluation';
 import type { Run } from '../../../schema/figures';
 import { totalTokens, type Rollup } from '../../../schema/rollup';
 import type { Context, Status } from '../../../schema/turn';
@@ -53,10 +54,10 @@ const subagents: Column<{ subagents: number }> = {
   value: (row) => row.subagents,
 };
 /** An empty cell could not be clicked. */
-const prompt: Column<{ prompt: string | null }> = {
+const prompt: Column<Pick<TurnSummary, 'prompt' | 'promptExpired'>> = {
   name: 'prompt',
   label: 'Prompt',
-  value: (row) => row.prompt || '(no prompt)',
+  value: (row) => row.prompt || (row.promptExpired ? '(expired)' : '(no prompt)'),
   width: 360,
 };
 
@@ -66,7 +67,15 @@ export function turnsFrame(turns: TurnSummary[], source: Source): DataFrame {
     'turns',
     turns,
     [prompt, { name: 'turnId', label: 'Turn', value: (turn) => turn.id, links }, duration, subagents],
-    [{ name: 'sessionId', label: 'Session', value: (turn) => turn.sessionId, links: [SESSION_LINK] }],
+    [
+      { name: 'findings', label: 'Findings', value: (turn) => turn.findings.map((kind) => FINDINGS[kind]).join(', ') },
+      {
+        name: 'feedback',
+        label: 'Feedback',
+        value: (turn) => turn.ratings.map((rating) => RATINGS[rating]).join(', '),
+      },
+      { name: 'sessionId', label: 'Session', value: (turn) => turn.sessionId, links: [SESSION_LINK] },
+    ],
   );
 }
 

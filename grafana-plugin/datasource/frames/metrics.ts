@@ -4,6 +4,7 @@ import {
   groupLabel,
   keyLabel,
   METRICS,
+  THE_REST,
   type Dimension,
   type FiguresReply,
   type FiguresRow,
@@ -51,7 +52,10 @@ function turnsLink(groupBy: Dimension[], filters: Filters): DataLink | undefined
     Object.entries(filters).filter(([name]) => !groupBy.includes(name as Dimension)),
   ) as Filters;
   const fixed = turnsPath({ ...kept, subagentType: role && ofSubagents ? agent : undefined });
-  const keys = groupBy.map((name) => `${name === 'agent' ? 'subagentType' : name}=${cell(name, 'percentencode')}`);
+  const keys = groupBy.map((name, i) => {
+    const value = i === groupBy.length - 1 ? '${__value.raw:percentencode}' : cell(name, 'percentencode');
+    return `${name === 'agent' ? 'subagentType' : name}=${value}`;
+  });
   const url = `${fixed}${fixed.includes('?') ? '&' : '?'}${keys.join('&')}&\${__url_time_range}`;
   return tool ? undefined : { title: 'Show these turns', url };
 }
@@ -69,7 +73,9 @@ export function tableFrame(
     ...groupBy.map((name, i) => ({
       name,
       label: DIMENSIONS[name],
-      value: (row: FiguresRow) => keyLabel(row, i),
+      // A link is the same for every row, so the rest's keys are empty, which filters on nothing.
+      value: (row: FiguresRow) => (link && !row.keys ? '' : keyLabel(row, i)),
+      empty: i === groupBy.length - 1 ? THE_REST : undefined,
       links: link && i === groupBy.length - 1 ? [link] : undefined,
     })),
     ...metrics.map((name) => {

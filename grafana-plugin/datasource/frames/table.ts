@@ -1,4 +1,12 @@
-import { createDataFrame, FieldType, type DataFrame, type DataLink, type FieldConfig } from '@grafana/data';
+import {
+  createDataFrame,
+  FieldType,
+  MappingType,
+  SpecialValueMatch,
+  type DataFrame,
+  type DataLink,
+  type FieldConfig,
+} from '@grafana/data';
 import type { Unit } from '../../../schema/figures';
 
 export const UNITS: Record<Unit, FieldConfig> = {
@@ -20,6 +28,8 @@ export interface Column<Row> {
   type?: Unit | 'time';
   links?: DataLink[];
   width?: number;
+  /** What an empty text reads as. */
+  empty?: string;
 }
 
 function typeOf(type: Column<never>['type']): [FieldType, FieldConfig] {
@@ -30,9 +40,13 @@ function typeOf(type: Column<never>['type']): [FieldType, FieldConfig] {
 }
 
 export function frameOf<Row>(name: string, rows: readonly Row[], columns: Column<Row>[]): DataFrame {
-  const fields = columns.map(({ name, label, value, links, width, ...column }) => {
+  const fields = columns.map(({ name, label, value, links, width, empty, ...column }) => {
     const [type, config] = typeOf(column.type);
     const custom = width ? { width } : undefined;
+    if (empty)
+      config.mappings = [
+        { type: MappingType.SpecialValue, options: { match: SpecialValueMatch.Empty, result: { text: empty } } },
+      ];
     return { name, type, values: rows.map(value), config: { ...config, displayNameFromDS: label, links, custom } };
   });
   return createDataFrame({ name, fields, meta: { preferredVisualisationType: 'table' } });

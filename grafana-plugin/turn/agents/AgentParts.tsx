@@ -1,9 +1,10 @@
 // The pieces that describe an agent, wherever it is shown.
 import { css, cx } from '@emotion/css';
-import { Badge, LinkButton } from '@grafana/ui';
+import { LinkButton } from '@grafana/ui';
 import { memo, type ReactElement } from 'react';
+import { formatCount, plural } from '../../../schema/format';
+import { Chip } from '../../common/Chip';
 import { Figures } from '../../common/Figures';
-import { formatCount, plural } from '../../common/format';
 import { hrefOf } from '../../common/links';
 import { StatusBadge } from '../../common/StatusBadge';
 import { agentCaption, agentTitle, ATTRIBUTIONS, evidenceOf } from '../model/labels';
@@ -32,8 +33,8 @@ export function AgentBadges({ agent }: AgentProps): ReactElement {
   return (
     <span className={styles.badges}>
       {agent.status !== 'ok' && <StatusBadge status={agent.status} />}
-      {agent.background && <Badge color="darkgrey" text="background" title="Its launcher went on without waiting" />}
-      {agent.resumed && <Badge color="darkgrey" text="resumed" title="It goes on from an earlier run" />}
+      {agent.background && <Chip text="background" title="Its launcher went on without waiting" />}
+      {agent.resumed && <Chip text="resumed" title="It goes on from an earlier run" />}
     </span>
   );
 }

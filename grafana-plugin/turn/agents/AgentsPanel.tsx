@@ -1,8 +1,9 @@
 import { css, cx } from '@emotion/css';
 import { Text } from '@grafana/ui';
 import { useRef, type ReactElement } from 'react';
+import { plural } from '../../../schema/format';
 import { NOT_EXPORTED } from '../../common/Figures';
-import { plural } from '../../common/format';
+import { Marker } from '../evaluation/Marker';
 import { spanExcerpt } from '../model/labels';
 import { useTurn } from '../state/context';
 import { useVirtualRows } from '../state/use-virtual-rows';
@@ -32,6 +33,7 @@ function Entry({ agent }: AgentProps): ReactElement {
           <AgentName agent={agent} />
         </button>
         <AgentBadges agent={agent} />
+        <Marker span={agent} />
         {agent.attribution !== 'native' && <AttributionTag span={agent} />}
       </div>
       {agent.role === 'subagent' && (

@@ -1,7 +1,7 @@
 import { css, cx } from '@emotion/css';
 import { Icon } from '@grafana/ui';
 import { useMemo, type ReactElement } from 'react';
-import { formatCount } from '../../common/format';
+import { formatCount } from '../../../schema/format';
 import {
   AgentBadges,
   AgentFigures,
@@ -12,6 +12,7 @@ import {
   type AgentProps,
 } from '../agents/AgentParts';
 import { CallStatus } from '../CallStatus';
+import { Marker } from '../evaluation/Marker';
 import { agentTitle, oneLine, spanExcerpt } from '../model/labels';
 import { childrenOf, hasFailed, ownerOf } from '../model/scope';
 import { useTurn } from '../state/context';
@@ -80,6 +81,7 @@ export function AgentCard({ agent, nesting }: AgentProps & { nesting: number }):
       <div className={common.line}>
         <AgentName agent={agent} />
         <AgentBadges agent={agent} />
+        <Marker span={agent} />
         <span className={common.grow}>{oneLine(agent.description)}</span>
         <OpenAsTrace agent={agent} />
         <ShowSpan span={agent} />

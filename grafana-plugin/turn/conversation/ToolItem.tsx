@@ -1,8 +1,8 @@
 import { css, cx } from '@emotion/css';
 import { Icon } from '@grafana/ui';
 import { useMemo, type ReactElement } from 'react';
+import { formatDuration } from '../../../schema/format';
 import { NotExported } from '../../common/Figures';
-import { formatDuration } from '../../common/format';
 import { AttributionTag } from '../agents/AgentParts';
 import { CallStatus } from '../CallStatus';
 import { diffOf } from '../model/edits';

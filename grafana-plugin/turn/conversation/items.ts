@@ -17,7 +17,7 @@ export type Item = { id: string } & (
   | { kind: 'agent'; span: ShownAgent; nesting: number }
 );
 
-/** What the root said and did, in order, with a card for every agent below it. */
+/** What the root said and did, in order, with a card for every subagent below it. */
 export function conversationOf(scope: Scope): Item[] {
   const { root, nodes } = scope;
   const children = [...childrenOf(scope, nodes[0]!)];
@@ -43,6 +43,8 @@ export function conversationOf(scope: Scope): Item[] {
 function addCards(items: Item[], subtree: readonly Node[]): void {
   for (const { span, depth } of subtree) {
     // Each level of subagents is two levels of the tree: the launching call, then the agent.
-    if (span.kind === 'agent') items.push({ id: span.id, kind: 'agent', span, nesting: Math.floor((depth - 1) / 2) });
+    // A subagent's side calls are no part of the root's conversation. Its drill-in has them.
+    if (span.kind !== 'agent' || (span.role === 'system' && depth > 1)) continue;
+    items.push({ id: span.id, kind: 'agent', span, nesting: Math.floor((depth - 1) / 2) });
   }
 }

@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react';
 import type { SourceRecord } from '../../../schema/api';
+import { formatCount, formatDuration } from '../../../schema/format';
 import { rollUp, TOKEN_KINDS } from '../../../schema/rollup';
 import type { LlmSpan } from '../../../schema/turn';
 import { Cost, NOT_EXPORTED } from '../../common/Figures';
-import { formatCount, formatDuration } from '../../common/format';
 import { ErrorState } from '../../common/states';
 import { AgentFigures, Evidence, OpenAsTrace, ReportedTotals } from '../agents/AgentParts';
 import { CallStatus } from '../CallStatus';
+import { SpanRemarks } from '../evaluation/SpanRemarks';
 import { agentTitle } from '../model/labels';
 import { ownerOf, type Node, type ShownSpan } from '../model/scope';
 import { useTurn, useWholeSpan } from '../state/context';
@@ -121,6 +122,7 @@ export function SpanDetail({ node, settled }: { node: Node; settled: boolean }):
       {span.kind === 'agent' && <AgentFigures agent={span} />}
       {span.kind === 'agent' && <ReportedTotals agent={span} explain />}
       {error && <ErrorState error={error} title="Could not load the whole span" onRetry={reload} />}
+      <SpanRemarks key={span.id} span={span} />
       <Texts span={span} />
       {span.kind === 'llm_call' && <Usage call={span} />}
       <Section title="Attributes">

@@ -2,7 +2,7 @@ import { css, cx } from '@emotion/css';
 import { Button, Combobox, Icon, Input, RadioButtonGroup } from '@grafana/ui';
 import { useMemo, type ReactElement } from 'react';
 import { LOG_LEVELS, type LogsReply } from '../../../schema/api';
-import { formatCount } from '../../common/format';
+import { formatCount } from '../../../schema/format';
 import { Empty, ErrorState, Loading } from '../../common/states';
 import { agentCaption, spanTitle } from '../model/labels';
 import { useTurn, useTurnQuery } from '../state/context';

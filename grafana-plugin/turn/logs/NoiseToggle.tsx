@@ -1,6 +1,6 @@
 import { Button } from '@grafana/ui';
 import type { ReactElement } from 'react';
-import { plural } from '../../common/format';
+import { plural } from '../../../schema/format';
 import { useTurn } from '../state/context';
 
 export function NoiseToggle({ count }: { count: number }): ReactElement | null {

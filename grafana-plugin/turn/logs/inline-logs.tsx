@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { MAX_PAGE_SIZE, type LogLine, type LogsReply } from '../../../schema/api';
+import { formatCount } from '../../../schema/format';
 import { useLoaded } from '../../common/api';
-import { formatCount } from '../../common/format';
 import { useTurn } from '../state/context';
 import { ENDED_POLL_MS } from '../state/use-live-turn';
 import { useCommonStyles } from '../styles';

@@ -1,5 +1,5 @@
+import { plural } from '../../../schema/format';
 import type { Attribution } from '../../../schema/turn';
-import { plural } from '../../common/format';
 import { tellingArgument } from './arguments';
 import type { Hidden, ShownAgent, ShownSpan } from './scope';
 

@@ -4,6 +4,7 @@ import type { SpanReply, TurnReply } from '../../../schema/api';
 import { useLoaded, type Api, type Query, type QueryOptions } from '../../common/api';
 import { turnPath } from '../../common/links';
 import { withParams, type Params } from '../../common/params';
+import { useRemarks, type Remarks } from '../evaluation/use-remarks';
 import type { Scope, ShownAgent, ShownSpan } from '../model/scope';
 import { agentColors } from '../styles';
 import { reveal } from '../waterfall/rows';
@@ -14,11 +15,14 @@ interface TurnSource {
   scope: Scope;
   view: View;
   changeView: ChangeView;
+  /** Asks for the turn's changes now. */
+  reload?: () => void;
 }
 
 /** What every part of the page, and of the panel, works from. */
 interface TurnContext extends TurnSource {
   turn: TurnReply;
+  remarks: Remarks;
   /** How long the turn took or, while it runs, has taken so far. */
   elapsed: number;
   /** Selects a span in the waterfall, and opens whatever hides it. */
@@ -40,6 +44,7 @@ export function TurnProvider({ children, ...source }: TurnSource & { children: R
   const context: TurnContext = {
     ...source,
     turn,
+    remarks: useRemarks(source.api, scope),
     elapsed: now - turn.start,
     showSpan: (id) => changeView({ ...reveal(scope, view, id), tab: 'waterfall' }, 'push'),
     pathOf: ({ role, id }) => withParams(turnPath(turn.id, role === 'main' ? null : id), { tab: view.tab }),

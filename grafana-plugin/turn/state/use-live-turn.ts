@@ -24,9 +24,13 @@ export function useLiveTurn(api: Api, turnId: string): Query<TurnReply> {
 
   async function load(signal: AbortSignal): Promise<TurnReply> {
     const before = known();
-    const turn = before
-      ? updated(before, await api.get(`turns/${before.id}/changes`, { since: before.revision }, signal))
-      : await api.get<TurnReply>(`turns/${encodeURIComponent(turnId)}`, undefined, signal);
+    const changes =
+      before && (await api.get<ChangesReply>(`turns/${before.id}/changes`, { since: before.revision }, signal));
+    // Being abandoned marks every agent's sums as partial, though it changes no stored row.
+    const turn =
+      changes && (changes.status === 'abandoned') === (before.status === 'abandoned')
+        ? updated(before, changes)
+        : await api.get<TurnReply>(`turns/${encodeURIComponent(turnId)}`, undefined, signal);
     last.current = { turnId, turn };
     return turn;
   }

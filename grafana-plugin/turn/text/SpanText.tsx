@@ -1,7 +1,7 @@
 import { useMemo, type ReactElement } from 'react';
 import type { Unexported } from '../../../schema/api';
+import { formatCount } from '../../../schema/format';
 import { NotExported } from '../../common/Figures';
-import { formatCount } from '../../common/format';
 import { statusLabel } from '../../common/StatusBadge';
 import { isObject, parseArguments } from '../model/arguments';
 import { diffOf } from '../model/edits';

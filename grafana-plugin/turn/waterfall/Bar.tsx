@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import { useTheme2 } from '@grafana/ui';
 import type { CSSProperties, ReactElement } from 'react';
-import { formatDuration } from '../../common/format';
+import { formatDuration } from '../../../schema/format';
 import { hasFailed, type ShownSpan } from '../model/scope';
 import { useTurn } from '../state/context';
 import { themedStyles } from '../styles';

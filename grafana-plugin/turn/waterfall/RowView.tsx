@@ -1,12 +1,13 @@
 import { css, cx } from '@emotion/css';
 import { colorManipulator } from '@grafana/data';
 import { Icon } from '@grafana/ui';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
+import { formatTokens, plural } from '../../../schema/format';
 import { totalTokens } from '../../../schema/rollup';
 import { NOT_EXPORTED } from '../../common/Figures';
-import { formatTokens, plural } from '../../common/format';
 import { AgentBadges, AgentFigures, AgentName, AttributionTag, Evidence, OpenAsTrace } from '../agents/AgentParts';
 import { CallStatus } from '../CallStatus';
+import { Marker } from '../evaluation/Marker';
 import { LogText } from '../logs/LogText';
 import { failuresIn, spanExcerpt } from '../model/labels';
 import {
@@ -78,12 +79,7 @@ function CallLabel({ span, owner }: { span: ShownSpan; owner: ShownAgent }): Rea
   );
 }
 
-function SpanLines({
-  row,
-  window,
-  marker,
-  onToggle,
-}: Pick<Props, 'window' | 'marker' | 'onToggle'> & { row: SpanRow }): ReactElement {
+function SpanLines({ row, window, onToggle }: Pick<Props, 'window' | 'onToggle'> & { row: SpanRow }): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
   const { colorOf, durationOf } = useTurn();
   const { node, level, folded } = row;
@@ -122,7 +118,7 @@ function SpanLines({
           ) : (
             <CallLabel span={span} owner={agent} />
           )}
-          {marker}
+          <Marker span={span} />
           {folded && <Folded hidden={folded} />}
         </div>
         <Bar span={span} color={colorOf(agent)} window={window} />
@@ -147,12 +143,11 @@ interface Props {
   window: TimeWindow;
   selected: boolean;
   found: boolean;
-  marker?: ReactNode;
   onSelect: () => void;
   onToggle: () => void;
 }
 
-export function RowView({ row, domId, top, window, selected, found, marker, onSelect, onToggle }: Props): ReactElement {
+export function RowView({ row, domId, top, window, selected, found, onSelect, onToggle }: Props): ReactElement {
   const styles = useStyles();
   return (
     <div
@@ -173,7 +168,7 @@ export function RowView({ row, domId, top, window, selected, found, marker, onSe
           <LogText log={row.log} />
         </div>
       ) : (
-        <SpanLines row={row} marker={marker} window={window} onToggle={onToggle} />
+        <SpanLines row={row} window={window} onToggle={onToggle} />
       )}
     </div>
   );

@@ -1,7 +1,7 @@
 import { css, cx } from '@emotion/css';
 import { Button, Checkbox, Icon, Input } from '@grafana/ui';
 import { useMemo, useState, type ReactElement, type ReactNode, type RefObject } from 'react';
-import { formatCount, plural } from '../../common/format';
+import { formatCount, plural } from '../../../schema/format';
 import { failuresIn } from '../model/labels';
 import { useTurn } from '../state/context';
 import { listOf, toggleIn } from '../state/view';

@@ -16,12 +16,12 @@ import { TimeAxis } from './TimeAxis';
 import { Toolbar } from './Toolbar';
 import { useWaterfall, type WaterfallState } from './use-waterfall';
 
-interface RowsProps extends Pick<Props, 'markerOf'> {
+interface RowsProps {
   waterfall: WaterfallState;
   tree: RefObject<HTMLDivElement>;
 }
 
-function Rows({ waterfall, tree, markerOf }: RowsProps): ReactElement {
+function Rows({ waterfall, tree }: RowsProps): ReactElement {
   const [styles, common] = [useStyles(), useCommonStyles()];
   const { view, changeView } = useTurn();
   const { rows, cursor, matches, window, actions } = waterfall;
@@ -79,7 +79,6 @@ function Rows({ waterfall, tree, markerOf }: RowsProps): ReactElement {
                 window={window}
                 selected={index === cursor}
                 found={!row.log && found.has(row.node)}
-                marker={markerOf?.(row.id)}
                 onSelect={() => changeView({ span: row.id })}
                 onToggle={() => waterfall.toggle(row)}
               />
@@ -96,12 +95,10 @@ interface Props {
   aside?: ReactNode;
   /** Keys work only while the focus is in this element. Without one they work anywhere on the page. */
   keysInside?: RefObject<HTMLElement>;
-  /** Something small to show after a span's name. */
-  markerOf?: (spanId: string) => ReactNode;
 }
 
 /** The toolbar, the rows, and the selected row's detail. */
-export function Waterfall({ aside, keysInside, markerOf }: Props): ReactElement {
+export function Waterfall({ aside, keysInside }: Props): ReactElement {
   const { scope, view, changeView } = useTurn();
   const logs = useInlineLogs();
   const waterfall = useWaterfall(logs.lines);
@@ -130,7 +127,7 @@ export function Waterfall({ aside, keysInside, markerOf }: Props): ReactElement 
         <InlineLogsNote logs={logs} />
       </Toolbar>
       <Split wide={!!subject} aside={subject ? <DetailPane subject={subject} onClose={close} /> : aside}>
-        <Rows waterfall={waterfall} tree={tree} markerOf={markerOf} />
+        <Rows waterfall={waterfall} tree={tree} />
       </Split>
     </>
   );
