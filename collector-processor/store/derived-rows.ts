@@ -4,7 +4,7 @@ import { TEXT_FIELDS, type AgentSpan, type TreeSpan, type Turn } from '../../sch
 import type { AssembledTurn } from '../assemble/assemble';
 import type { Row } from '../assemble/tree';
 import { digest, type TextRef } from '../record/text';
-import type { Cell } from './tsv';
+import { formatCells } from './tsv';
 
 const CONTEXT = ['vendor', 'session_id', 'user', 'team', 'repository', 'branch'];
 const AGENT = ['role', 'agent_name', 'attribution'];
@@ -49,19 +49,19 @@ export interface DerivedRow {
   /** The key columns, joined by a tab. */
   key: string;
   digest: string;
-  /** Made only for a row that has changed. */
-  cells(): Cell[];
+  /** The other columns, as part of a line. Made only for a row that has changed. */
+  cells(): string;
 }
 
-function figures(start: number, end: number, outcome: string, rollup: Rollup): Cell[] {
-  const { input, output, cacheRead, cacheWrite } = rollup.tokens;
+function figures(start: number, end: number, outcome: string, rollup: Rollup): string {
+  const { llmCalls, toolCalls, toolErrors, apiErrors, tokens, costUsd, costEstimated, costPartial, partial } = rollup;
   // A figure that its column cannot hold would fail the whole insert.
-  const cost = rollup.costUsd === null ? null : Math.min(rollup.costUsd, 999_999_999).toFixed(9);
-  return [
-    ...[start, end, outcome, rollup.llmCalls, rollup.toolCalls, rollup.toolErrors, rollup.apiErrors],
-    ...[input, output, cacheRead, cacheWrite],
-    ...[cost, rollup.costEstimated, rollup.costPartial, rollup.partial],
-  ];
+  const cost = costUsd === null ? null : Math.min(costUsd, 999_999_999).toFixed(9);
+  return (
+    formatCells([start, end, outcome, llmCalls, toolCalls, toolErrors, apiErrors]) +
+    formatCells([tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite]) +
+    formatCells([cost, costEstimated, costPartial, partial])
+  );
 }
 
 /** What one row adds to its agent's rollup. */
@@ -80,25 +80,25 @@ function shareOf({ span, agent }: Row): Rollup {
   return share;
 }
 
-function spanCells(row: Row, doc: string): Cell[] {
+function spanCells(row: Row, doc: string): string {
   const { span, agent } = row;
   const model = span.kind === 'llm_call' ? span.model : span.kind === 'agent' ? span.billed?.model : '';
   const tool = span.kind === 'tool_call' && !span.placeholder ? span.name : '';
-  return [
-    ...[agent.role, agent.name, span.attribution],
-    ...figures(span.start, span.end ?? span.start, span.outcome, shareOf(row)),
-    ...[span.kind, agent.id, model ?? '', tool, row.origins.map((origin) => origin.id), doc],
-  ];
+  return (
+    formatCells([agent.role, agent.name, span.attribution]) +
+    figures(span.start, span.end ?? span.start, span.outcome, shareOf(row)) +
+    formatCells([span.kind, agent.id, model ?? '', tool, row.origins.map((origin) => origin.id), doc])
+  );
 }
 
-function agentCells(agent: AgentSpan<TextRef>, lastActivity: number): Cell[] {
-  return [
-    ...[agent.role, agent.name, agent.attribution],
-    ...figures(agent.start, lastActivity, agent.outcome, agent.rollup),
-    [...new Set(agent.findings?.map(({ kind }) => kind))],
-    agent.feedback?.map(({ rating }) => rating) ?? [],
-    ...[agent.nativeId ?? '', agent.description ?? '', agent.transcriptPath ?? ''],
-  ];
+function agentCells(agent: AgentSpan<TextRef>, lastActivity: number): string {
+  const findings = [...new Set(agent.findings?.map(({ kind }) => kind))];
+  const ratings = agent.feedback?.map(({ rating }) => rating) ?? [];
+  return (
+    formatCells([agent.role, agent.name, agent.attribution]) +
+    figures(agent.start, lastActivity, agent.outcome, agent.rollup) +
+    formatCells([findings, ratings, agent.nativeId ?? '', agent.description ?? '', agent.transcriptPath ?? ''])
+  );
 }
 
 export function textRefsIn(spans: Iterable<TreeSpan<TextRef>>): TextRef[] {
@@ -112,13 +112,12 @@ export function textRefsIn(spans: Iterable<TreeSpan<TextRef>>): TextRef[] {
   return [...refs];
 }
 
-function contextCells({ vendor, sessionId, user, team, repository, branch }: Turn<TextRef>): Cell[] {
-  return [vendor, sessionId, user ?? '', team ?? '', repository ?? '', branch ?? ''];
+function contextCells({ vendor, sessionId, user, team, repository, branch }: Turn<TextRef>): string {
+  return formatCells([vendor, sessionId, user ?? '', team ?? '', repository ?? '', branch ?? '']);
 }
 
 export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): DerivedRow[] {
   const context = contextCells(turn);
-  const contextDigest = digest(JSON.stringify(context));
   const lastActivity = new Map<string, number>();
   const derived: DerivedRow[] = [];
 
@@ -129,8 +128,8 @@ export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): Der
     derived.push({
       table: 'spans',
       key: `${turn.id}\t${span.id}`,
-      digest: digest(contextDigest + agent.role + agent.name + origins.length + doc),
-      cells: () => [...context, ...spanCells(row, doc)],
+      digest: digest(context + agent.role + agent.name + origins.length + doc),
+      cells: () => context + spanCells(row, doc),
     });
   }
   // A turn's digest covers its spans, so its version moves whenever one of them does.
@@ -144,7 +143,7 @@ export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): Der
       table: 'agents',
       key,
       digest: digest(spanDigest + last),
-      cells: () => [...context, ...agentCells(span, last)],
+      cells: () => context + agentCells(span, last),
     });
   });
 
@@ -153,12 +152,11 @@ export function derivedRows({ turn, rows, keys, logClaims }: AssembledTurn): Der
     table: 'turns',
     key: turn.id,
     digest: digest(doc + claims + keys.join() + spanDigests),
-    cells: () => [
-      ...context,
-      ...figures(turn.start, turn.end, turn.outcome, turn),
-      ...[turn.findings, turn.ratings],
-      ...[turn.models, turn.subagentTypes, turn.traceIds, textRefsIn(rows.map((row) => row.span)), keys, claims, doc],
-    ],
+    cells: () =>
+      context +
+      figures(turn.start, turn.end, turn.outcome, turn) +
+      formatCells([turn.findings, turn.ratings, turn.models, turn.subagentTypes, turn.traceIds]) +
+      formatCells([textRefsIn(rows.map((row) => row.span)), keys, claims, doc]),
   });
   return derived;
 }

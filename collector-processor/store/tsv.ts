@@ -42,6 +42,13 @@ export function formatCell(cell: Cell): string {
   return `[${cell.map((item) => (typeof item === 'string' ? quoted(item) : item)).join()}]`;
 }
 
+/** Cells that continue a line, each after its tab. */
+export function formatCells(cells: readonly Cell[]): string {
+  let text = '';
+  for (const cell of cells) text += `\t${formatCell(cell)}`;
+  return text;
+}
+
 export function formatRow(cells: readonly Cell[]): string {
-  return `${cells.map(formatCell).join('\t')}\n`;
+  return `${formatCells(cells).slice(1)}\n`;
 }

@@ -5,7 +5,7 @@ import type { PackedFact } from './fact-rows';
 import { Lines } from './lines';
 import { parseRecord, RECORD_COLUMNS } from './record-rows';
 import { formatTombstone, TOMBSTONE_COLUMNS, type Tombstone } from './tombstones';
-import { escapeJson, escapeText, formatRow } from './tsv';
+import { escapeJson, escapeText, formatCells, formatRow } from './tsv';
 
 const BOOKKEEPING = ['home', 'digest', 'version', 'is_deleted'];
 
@@ -64,7 +64,7 @@ export class Writes {
   }
 
   addDerived(home: string, row: DerivedRow): void {
-    this.derived[row.table].add(`${row.key}\t${formatRow([home, row.digest, this.version, 0, ...row.cells()])}`);
+    this.derived[row.table].add(`${row.key}${formatCells([home, row.digest, this.version, 0])}${row.cells()}\n`);
   }
 
   /** It goes in the same insert as the changes, so no reader sees half of a tree. Nulls become the columns' defaults. */
