@@ -13,7 +13,7 @@ const MINUTES = Number(process.env.TURNTREE_BENCH_SOAK_MINUTES ?? 20);
 const SEED = Number(process.env.TURNTREE_BENCH_SOAK_SEED ?? 1);
 const OPEN_SESSIONS = 40;
 const SENDERS = 16;
-/** About 1,000 records a second in the steady run. */
+/** About 600 records a second in the steady run. */
 const STEADY_REQUESTS_A_SECOND = 200;
 const LONGEST_LIFE_MS = 3000;
 const SAMPLES = 20;
@@ -122,7 +122,7 @@ async function steadyLoad(home: string) {
       const [{ pending, disk }, { resident, anonymous }] = [await collector.get('status'), memoryOf(collector.pid)];
       samples.push({
         minute: Number((elapsed() / 60_000).toFixed(1)),
-        records: load.records,
+        'records of sessions begun': load.records,
         pending,
         'resident, MiB': resident,
         'anonymous, MiB': anonymous,
