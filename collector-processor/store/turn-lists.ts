@@ -46,7 +46,8 @@ function where(query: Omit<ListQuery, 'limit' | 'q'>): { sql: string; params: Pa
     conditions.push(`hasAny(${values}, {${filter}:Array(String)})`);
     params[filter] = query[filter].map((value) => (value === NO_VALUE ? '' : value));
   }
-  if (query.hasErrors) conditions.push("(tool_errors + api_errors > 0 OR outcome = 'error')");
+  if (query.hasErrors)
+    conditions.push("(tool_errors + api_errors > 0 OR outcome = 'error' OR has(findings, 'subagent-failed'))");
   return { sql: conditions.join(' AND '), params };
 }
 

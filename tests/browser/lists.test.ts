@@ -1,7 +1,7 @@
 import { formatCost, formatTokens } from '../../schema/format';
 import { totalTokens } from '../../schema/rollup';
 import { accessibilityFaults, APP, useBrowser } from '../support/browser';
-import { startCollector, waitFor } from '../support/collector';
+import { removeFolder, scratchFolder, startCollector, waitFor } from '../support/collector';
 import { hookRequest, loadRecording } from '../support/recordings';
 
 const MARKUP = '<img src=x onerror=alert(1)> **<script>alert(2)</script>';
@@ -262,6 +262,24 @@ test.each(['dark', 'light'])('the lists are accessible and fit a laptop in the %
     const right = await page.getByRole('table').evaluate((table) => table.getBoundingClientRect().right);
     expect(right).toBeLessThanOrEqual(1280 - 32);
     expect(await accessibilityFaults(page)).toEqual([]);
+  }
+});
+
+test('a prompt that text retention has dropped reads as expired', async () => {
+  const home = scratchFolder();
+  let aged = await startCollector({ home });
+  try {
+    await aged.ingest(hookedTurn('aged', 'Long gone', LONG_AGO));
+    await aged.stop();
+    aged = await startCollector({ home, args: ['--text-retention', '1d'] });
+    for (const list of ['turns', 'sessions']) {
+      const page = await open(aged, `${list}?from=0`);
+      await page.getByText('Expired, by text retention').waitFor();
+      await page.close();
+    }
+  } finally {
+    await aged.stop();
+    removeFolder(home);
   }
 });
 

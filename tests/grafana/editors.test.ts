@@ -33,8 +33,10 @@ async function edit(editor: 'config' | 'query' | 'variable', value: unknown) {
   );
   const stage = page.locator('#stage');
   async function choose(label, option) {
+    const before = await page.evaluate(() => JSON.stringify(window.edited));
     await stage.getByLabel(label, { exact: true }).fill(option);
-    await page.getByRole('option', { name: option }).last().click();
+    await page.getByRole('option', { name: option, exact: true }).first().click();
+    await page.waitForFunction((last) => JSON.stringify(window.edited) !== last, before);
     await page.keyboard.press('Escape');
   }
   async function addFilter(label) {

@@ -20,10 +20,17 @@ function writeView(change: Partial<View>, replace: boolean): void {
   updateUrl(Object.fromEntries(Object.entries(change).map(([name, value]) => [name, listOf(value)])), { replace });
 }
 
+function placeNow(): string {
+  const { key, pathname, search } = locationService.getLocation();
+  return `${key} ${pathname}${search}`;
+}
+
 /** The view that the URL describes, with changes that are on their way to it. */
 export function useUrlView(): [View, ChangeView] {
-  const { key, pathname, search } = useLocation();
-  const place = `${key} ${pathname}${search}`;
+  // The router only says when to draw again: it lags the URL, and a change made meanwhile would be dropped as stale.
+  useLocation();
+  const { pathname, search } = locationService.getLocation();
+  const place = placeNow();
   const [draft, setDraft] = useState<{ place: string; change: Partial<View> }>();
   const pending = draft?.place === place ? draft.change : undefined;
   if (draft && !pending) setDraft(undefined);
@@ -40,7 +47,8 @@ export function useUrlView(): [View, ChangeView] {
   const view = { ...readView(search), ...pending };
   const changeView: ChangeView = (wanted, history) => {
     const change = { tab: view.tab, ...wanted };
-    if (!history) return setDraft((last) => ({ place, change: { ...last?.change, ...change } }));
+    const now = placeNow();
+    if (!history) return setDraft((last) => ({ place: now, change: { ...last?.change, ...change } }));
     if (pending) writeView(pending, true);
     setDraft(undefined);
     writeView(change, history === 'replace');

@@ -38,6 +38,8 @@ function Absent(props: Props): ReactElement {
   const { turn } = useTurn();
   const note = (text: string): ReactElement => <span className={common.note}>{text}</span>;
   if (span.textExpired) return note('The text has passed its retention time and was dropped.');
+  if (field === 'result' && span.kind === 'agent' && span.findings?.some(({ kind }) => kind === 'subagent-empty'))
+    return note('It ended without a reply.');
   if (field === 'result' && span.status === 'running') return note('Still running…');
   if (field === 'result' && span.kind !== 'tool_call' && span.status !== 'ok' && span.status !== 'unknown') {
     return note(`${statusLabel(span.status)}, with no reply.`);
