@@ -14,7 +14,8 @@ const TARGETS = { list: 4, search: 3, open: 2 };
 
 /** The queries that both servers answer. Each finds the turn by its own id. */
 async function sharedQueries(server: Server, { load, turn, tree }: Store): Promise<Record<string, Query>> {
-  const [{ id }] = (await get(server, `turns?q=${rareWordOf(turn.prompts[0])}`)).turns;
+  // In capitals, so that the engine has not yet seen the search that is timed.
+  const [{ id }] = (await get(server, `turns?q=${rareWordOf(turn.prompts[0]).toUpperCase()}`)).turns;
   return {
     'list, the newest 50': listQuery(load.sums),
     ...searchQueries(turn.prompts[0], load.sums),

@@ -14,6 +14,7 @@ export function findMlflow() {
   if (named) return resolve(named);
   return (process.env.PATH ?? '')
     .split(delimiter)
+    .filter(Boolean)
     .map((folder) => resolve(folder, 'mlflow'))
     .find(existsSync);
 }

@@ -1,9 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { build } from 'esbuild';
-import './build.mjs';
 
 const OUT = 'dist/.cache/bench';
 
+function run(...args) {
+  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+// In a process of its own, because the build would take a benchmark's name for an argument to it.
+run('scripts/build.mjs');
 await build({
   entryPoints: { run: 'bench/run.ts', 'baseline-server': 'bench/baseline/server.ts' },
   outdir: OUT,
@@ -12,5 +18,4 @@ await build({
   platform: 'node',
   logLevel: 'warning',
 });
-const { status } = spawnSync(process.execPath, [`${OUT}/run.js`, ...process.argv.slice(2)], { stdio: 'inherit' });
-process.exitCode = status ?? 1;
+run(`${OUT}/run.js`, ...process.argv.slice(2));
