@@ -16,7 +16,7 @@ const SECONDS = 60;
 /** With requests this small and this frequent, each session makes a model call about every two seconds. */
 const [BATCH, REQUEST_EVERY_MS] = [8, 500];
 /** Polling is load too, so only some sessions are watched. */
-const [WATCHED_USUAL, POLL_MS] = [5, 20];
+const [WATCHED_USUAL, POLL_MS] = [3, 40];
 const GIVE_UP_MS = 60_000;
 
 /** A session whose last requests are still to come. Each of those says how many model calls there then are. */
