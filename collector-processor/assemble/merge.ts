@@ -32,12 +32,15 @@ export function merge(observations: readonly Observation[]): Things {
   return things;
 }
 
+/** Damaged input can give any number. OTLP's own times end in the year 2554. */
+const isTime = (millis: number): boolean => millis >= 0 && millis <= 2 ** 64 / 1e6;
+
 type Fields = Record<string, unknown>;
 
 function fill(target: Fields, source: Fields): void {
   for (const field in source) {
     const value = source[field];
-    if (value === undefined) continue;
+    if (value === undefined || ((field === 'start' || field === 'end') && !isTime(value as number))) continue;
     if (Array.isArray(value)) ((target[field] ??= []) as unknown[]).push(...value);
     else target[field] ??= value;
   }

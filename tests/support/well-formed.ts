@@ -24,6 +24,7 @@ export function faultsOf({ spans, agents, ...turn }) {
     'every span leads to the root': spans.every(reachesRoot),
     'names are text': spans.every((span) => typeof span.name === 'string') && typeof turn.sessionId === 'string',
     'no span ends before it starts': spans.every(({ start, end }) => Number.isFinite(start) && (end ?? start) >= start),
+    'times are dates': spans.every(({ start, end }) => start >= 0 && !isNaN(new Date(end ?? start).getTime())),
     'counts are whole': [turn, ...agents].every((each) =>
       [each.llmCalls, each.errors, ...Object.values(each.tokens)].every(isCount),
     ),

@@ -16,7 +16,7 @@ export function connectionOfCommand(command: string[], vendor: string): Connecti
     const at = command.findIndex((word) => word === name || word.startsWith(`${name}=`));
     return at < 0 ? undefined : command[at] === name ? command[at + 1] : command[at]!.slice(name.length + 1);
   };
-  const capture = option('--capture');
+  const capture = option('--capture') ?? (process.env.TURNTREE_CAPTURE || undefined);
   return resolveConnection({
     vendor,
     endpoint: option('--endpoint'),

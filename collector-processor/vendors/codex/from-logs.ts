@@ -30,7 +30,7 @@ export function attemptOf(event: JsonObject, end: number, spanId: string | undef
     {
       is: 'attempt',
       thread: asString(event['conversation.id']),
-      id: spanId && `${spanId} ${String(event.attempt)} ${duration}`,
+      id: spanId && `${spanId} ${asNumber(event.attempt)} ${duration}`,
       start: end - duration,
       end,
       failed: error || status >= 400 ? 'request' : undefined,
@@ -112,7 +112,7 @@ function toolNotes({ attributes, time, spanId }: TelemetryRecord, keep: KeepText
   if (!thread || !call) return undefined;
   const name = toolName(attributes.tool_name);
   if (attributes['event.name'] === 'codex.tool_decision') {
-    const denied = /^(denied|abort|timed_?out)/i.test(String(attributes.decision));
+    const denied = /^(denied|abort|timed_?out)/i.test(asString(attributes.decision) ?? '');
     return [{ is: 'tool', thread, call, name, outcome: denied ? 'denied' : undefined }];
   }
   const output = typeof attributes.output === 'string' ? attributes.output : undefined;

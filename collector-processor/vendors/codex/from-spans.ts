@@ -32,7 +32,7 @@ function ownNotes(span: TelemetryRecord, keep: KeepText): Note[] {
   const model = asString(attributes.model);
   switch (name) {
     case 'turn/start': {
-      const hidden = String(attributes['rpc.request_id']).startsWith('temporary-structured');
+      const hidden = asString(attributes['rpc.request_id'])?.startsWith('temporary-structured');
       return [
         { is: 'run', ...placeOf(attributes), tentative: true, prompted: true, role: hidden ? 'hidden' : 'main', trace },
       ];

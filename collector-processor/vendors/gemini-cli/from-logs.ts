@@ -66,7 +66,8 @@ export function notesOfLog(log: TelemetryRecord, keep: KeepText): Note[] | undef
       return [{ ...agent, start: time }];
     case 'gemini_cli.agent.finish': {
       const outcome = AGENT_OUTCOMES.get(attributes.terminate_reason) ?? 'error';
-      const error = outcome === 'error' ? keep(`It ended with ${String(attributes.terminate_reason)}.`) : undefined;
+      const error =
+        outcome === 'error' ? keep(`It ended with ${asString(attributes.terminate_reason) ?? 'an error'}.`) : undefined;
       return [{ ...agent, start: time - (asNumber(attributes.duration_ms) ?? 0), end: time, outcome, error }];
     }
     default:

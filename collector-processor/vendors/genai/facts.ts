@@ -100,7 +100,7 @@ function failureOf({ attributes, status, events }: TelemetryRecord): { outcome: 
   const type = attributes['error.type'];
   if (status?.code !== STATUS_ERROR && type === undefined) return { outcome: 'ok' };
   const thrown = events?.findLast((event) => event.name === 'exception')?.attributes['exception.message'];
-  const wasCancelled = /^(\w+\.)*(AbortError|(Task|Operation)?Cancell?ed\w*)$/i.test(String(type));
+  const wasCancelled = /^(\w+\.)*(AbortError|(Task|Operation)?Cancell?ed\w*)$/i.test(asString(type) ?? '');
   return {
     outcome: wasCancelled ? 'cancelled' : 'error',
     message: asString(status?.message) ?? asString(thrown) ?? asString(type),

@@ -36,7 +36,7 @@ function* entriesOf(
     for (const row of rowsOf(db, `SELECT * FROM ${table} WHERE session_id = ?`, String(id))) {
       const data = asObject(parseEmbedded(row.data));
       if (!data) reportDamage(`${table} ${String(row.id)} is not a JSON object`);
-      if (!data || UNUSED_PARTS.has(String(data.type))) continue;
+      if (!data || UNUSED_PARTS.has(asString(data.type) ?? '')) continue;
       const whole = { ...data, id: row.id, sessionID: id, messageID: row.message_id };
       yield {
         time: Number(row.time_created),

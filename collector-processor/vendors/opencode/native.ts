@@ -123,7 +123,7 @@ export function readLog(record: TelemetryRecord): Extracted {
   const field = (name: string): string | undefined => new RegExp(`"${name}": ?"([^"]+)"`).exec(text)?.[1];
   const named = field(message === 'created' ? 'id' : 'session\\.id');
   const session = named?.startsWith('ses') ? named : undefined;
-  const noise = (record.severity ?? 0) < SEVERITY_WARN && !SHOWN_LOGS.has(String(message));
+  const noise = (record.severity ?? 0) < SEVERITY_WARN && !SHOWN_LOGS.has(asString(message) ?? '');
   const key = session ?? record.traceId ?? '';
   return { ...inSession(session, logFact(message, field, record)), key, log: { scope: key, noise } };
 }

@@ -105,6 +105,9 @@ export function readPart(part: JsonObject, keep: KeepText): Extracted {
     case 'subtask':
       return inSession(session, { is: 'request', message, request: 'subtask', text: keep(part.prompt) });
     default:
-      return { key: session, unknown: UNUSED_PARTS.has(String(part.type)) ? undefined : `part ${String(part.type)}` };
+      return {
+        key: session,
+        unknown: UNUSED_PARTS.has(asString(part.type) ?? '') ? undefined : `part ${asString(part.type)}`,
+      };
   }
 }

@@ -15,7 +15,7 @@ const HOOK_NAMES = new Map([
 function statusOf(status: unknown, details: JsonObject): Status {
   if (details.user_rejected) return 'denied';
   if (status === 'error' || asNumber(details.exit_code)) return 'error';
-  return status === 'done' ? 'ok' : /^cancel/.test(String(status)) ? 'interrupted' : 'unknown';
+  return status === 'done' ? 'ok' : /^cancel/.test(asString(status) ?? '') ? 'interrupted' : 'unknown';
 }
 
 /** Each line has a `type`, and its details under that name. */
