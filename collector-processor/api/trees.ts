@@ -4,7 +4,7 @@ import { statusOf, type Status } from '../../schema/turn';
 import type { Database } from '../store/database';
 import { textRefsIn } from '../store/derived-rows';
 import type { Texts } from '../store/texts';
-import { readChangedSpans, readSpans, type StoredSpan, type StoredTurn } from '../store/turn-reads';
+import { readSpanChanges, readTurn, type StoredSpan, type TurnInSession } from '../store/turn-reads';
 import { presentSpans, type AgentNames } from './present';
 
 const CACHED_CHARACTERS = 24 << 20;
@@ -33,32 +33,34 @@ export class Trees {
     private readonly texts: Texts,
   ) {}
 
-  /** A JSON list in tree order. `stored` was read first, so its version is never ahead of the spans. */
-  async json({ turn, keys, version }: StoredTurn): Promise<string> {
+  /** A turn, and its spans as a JSON list in tree order. */
+  async open(id: string): Promise<{ stored: TurnInSession; spans: string } | undefined> {
+    const kept = this.cache.get(id);
+    const [stored, early] = await Promise.all([
+      readTurn(this.db, id),
+      readSpanChanges(this.db, id, kept?.version ?? 0),
+    ]);
+    if (!stored) return undefined;
+    const { turn, keys, version } = stored;
     const openStatus = statusOf('open', turn.end, Date.now());
-    const kept = this.cache.get(turn.id);
-    const known = kept && kept.version <= version && kept.openStatus === openStatus ? kept : undefined;
-    const rows = !known
-      ? await readSpans(this.db, turn.id)
-      : known.version < version
-        ? await readChangedSpans(this.db, turn.id, known.version)
-        : [];
+    const known = kept?.openStatus === openStatus ? kept : undefined;
+    // Spans that were read before the turn may lack some of its version, and polling would then miss those.
+    const isEarlyEnough = known === kept && early.version >= version;
+    const { changed, removed } = isEarlyEnough ? early : await readSpanChanges(this.db, turn.id, known?.version ?? 0);
 
-    const tree: Tree = { version, openStatus, agents: new Map(known?.agents), spans: new Map(known?.spans) };
-    const changed: StoredSpan[] = [];
-    for (const row of rows) {
-      if (typeof row === 'string') tree.spans.delete(row);
-      else changed.push(row);
-      if (typeof row !== 'string' && row.kind === 'agent') tree.agents.set(row.id, { role: row.role, name: row.name });
+    const [agents, spans] = [new Map(known?.agents), new Map(known?.spans)];
+    for (const gone of removed) spans.delete(gone);
+    for (const span of changed) if (span.kind === 'agent') agents.set(span.id, { role: span.role, name: span.name });
+    for (const span of presentSpans(changed, turn, agents, await this.texts.excerpts(keys, textRefsIn(changed)))) {
+      spans.set(span.id, { id: span.id, parentId: span.parentId, start: span.start, json: JSON.stringify(span) });
     }
-    for (const span of presentSpans(changed, turn, tree.agents, await this.texts.excerpts(keys, textRefsIn(changed)))) {
-      const { id, parentId, start } = span;
-      tree.spans.set(id, { id, parentId, start, json: JSON.stringify(span) });
-    }
-    this.cache.set(turn.id, tree);
-    return `[${inTreeOrder(tree.spans.values())
-      .map(({ json }) => json)
-      .join()}]`;
+    this.cache.set(turn.id, { version, openStatus, agents, spans });
+    return {
+      stored,
+      spans: `[${inTreeOrder(spans.values())
+        .map(({ json }) => json)
+        .join()}]`,
+    };
   }
 
   forget(): void {

@@ -6,12 +6,12 @@ import { textRefsIn } from '../store/derived-rows';
 import { readSourceRecords, readTurnResources } from '../store/record-reads';
 import {
   readAgentSpans,
-  readChangedSpans,
-  readSiblingIds,
   readSpan,
+  readSpanChanges,
   readTurn,
   type StoredSpan,
   type StoredTurn,
+  type TurnInSession,
 } from '../store/turn-reads';
 import { adapterOfKey, infoOf } from '../vendors/registry';
 import { withTimedFindings } from './evaluation/timed';
@@ -19,10 +19,13 @@ import { numberParam } from './params';
 import { presentSpans, presentTurn } from './present';
 import { JsonText, type ApiContext, type Route } from './route';
 
-export async function findTurn(db: Database, id: string | undefined): Promise<StoredTurn> {
-  const stored = await readTurn(db, id?.toLowerCase() ?? '');
-  if (!stored) throw new Refusal(404, 'There is no turn with this id.');
-  return stored;
+function found<Found>(turn: Found | undefined): Found {
+  if (!turn) throw new Refusal(404, 'There is no turn with this id.');
+  return turn;
+}
+
+export async function findTurn(db: Database, id = ''): Promise<TurnInSession> {
+  return found(await readTurn(db, id.toLowerCase()));
 }
 
 function agentsIn(spans: readonly StoredSpan[]): Map<string, Extract<StoredSpan, { kind: 'agent' }>> {
@@ -46,12 +49,9 @@ async function excerpted(
   return presentSpans(spans, stored.turn, agentsIn(agents), await texts.excerpts(stored.keys, textRefsIn(spans)));
 }
 
-async function header({ db, texts }: ApiContext, stored: StoredTurn): Promise<Omit<TurnReply, 'spans'>> {
-  const { turn, keys, version } = stored;
-  const [siblings, prompts] = await Promise.all([
-    readSiblingIds(db, turn),
-    texts.excerpts(keys, turn.prompt ? [turn.prompt] : []),
-  ]);
+async function header({ db, texts }: ApiContext, stored: TurnInSession): Promise<Omit<TurnReply, 'spans'>> {
+  const { turn, keys, version, siblings } = stored;
+  const prompts = await texts.excerpts(keys, turn.prompt ? [turn.prompt] : []);
   const index = siblings.indexOf(turn.id);
   const adapter = adapterOfKey(keys[0] ?? '');
   const summary = await withTimedFindings(db, presentTurn(turn, [...prompts.values()][0]));
@@ -72,9 +72,9 @@ async function header({ db, texts }: ApiContext, stored: StoredTurn): Promise<Om
 export const turnRoutes: Route[] = [
   {
     path: 'turns/:id',
-    async handle(context, { parts: [id] }): Promise<JsonText> {
-      const stored = await findTurn(context.db, id);
-      const [spans, rest] = await Promise.all([context.trees.json(stored), header(context, stored)]);
+    async handle(context, { parts: [id = ''] }): Promise<JsonText> {
+      const { stored, spans } = found(await context.trees.open(id.toLowerCase()));
+      const rest = await header(context, stored);
       return new JsonText(`${JSON.stringify(rest).slice(0, -1)},"spans":${spans}}`);
     },
   },
@@ -83,11 +83,11 @@ export const turnRoutes: Route[] = [
     async handle(context, { parts: [id], query }): Promise<ChangesReply> {
       const stored = await findTurn(context.db, id);
       const since = Math.min(Math.max(0, Math.floor(numberParam(query, 'since', 0))), Number.MAX_SAFE_INTEGER);
-      const rows = since === stored.version ? [] : await readChangedSpans(context.db, stored.turn.id, since);
-      const changed = rows.filter((row) => typeof row !== 'string');
+      const { changed = [], removed = [] } =
+        since === stored.version ? {} : await readSpanChanges(context.db, stored.turn.id, since);
       const agents = changed.length ? await readAgentSpans(context.db, stored.turn.id) : [];
       const spans = await excerpted(context, stored, changed, agents);
-      return { ...(await header(context, stored)), spans, removed: rows.filter((row) => typeof row === 'string') };
+      return { ...(await header(context, stored)), spans, removed };
     },
   },
   {

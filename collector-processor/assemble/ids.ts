@@ -2,9 +2,11 @@ import { hash } from 'node:crypto';
 
 const hex = (text: string, digits: number): string => hash('sha256', text, 'hex').slice(0, digits);
 
+export const SESSION_PREFIX_LENGTH = 12;
+
 /** All turn ids of a session start with this, so the store keeps them together and finds them by range. */
 export function sessionPrefix(session: string): string {
-  return hex(session, 12);
+  return hex(session, SESSION_PREFIX_LENGTH);
 }
 
 export interface Ids {

@@ -18,6 +18,8 @@ export interface Segment {
   path: string;
   bytes: number;
   count: number;
+  /** By `performance.now()`. Absent for a file that an earlier run left. */
+  opened?: number;
   /** The same records as in the file, if they are still in memory. */
   batches?: Batch[];
 }
@@ -141,7 +143,7 @@ export class Journal {
       const folder = await open(this.folder);
       await folder.sync().finally(() => folder.close());
     }
-    const segment = { path, bytes: 0, count: 0, batches: [] };
+    const segment = { path, bytes: 0, count: 0, opened: performance.now(), batches: [] };
     this.segments.push(segment);
     return { segment, file };
   }

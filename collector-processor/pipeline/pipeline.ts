@@ -135,7 +135,7 @@ export class Pipeline {
 
   /** Each round has a fixed cost and assembles its sessions anew, so a burst is better taken as one. */
   private async gather(): Promise<void> {
-    const start = performance.now();
+    const start = this.journal.newest?.opened ?? performance.now();
     while (!this.journal.hasClosedSegment) {
       const deadline = start + (this.journal.bytes > FLOOD_BYTES ? MAX_FLOOD_WAIT_MS : MAX_WAIT_MS);
       const quietMs = this.journal.bytes > FLOOD_BYTES ? FLOOD_QUIET_MS : QUIET_MS;
