@@ -3,13 +3,7 @@ import { build } from 'esbuild';
 
 const OUT = 'dist/.cache/bench';
 
-function run(...args) {
-  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit' });
-  if (status !== 0) process.exit(status ?? 1);
-}
-
-// In a process of its own, because the build would take a benchmark's name for an argument to it.
-run('scripts/build.mjs');
+await import('./build.mjs');
 await build({
   entryPoints: { run: 'bench/run.ts', 'baseline-server': 'bench/baseline/server.ts' },
   outdir: OUT,
@@ -18,4 +12,5 @@ await build({
   platform: 'node',
   logLevel: 'warning',
 });
-run(`${OUT}/run.js`, ...process.argv.slice(2));
+const { status } = spawnSync(process.execPath, [`${OUT}/run.js`, ...process.argv.slice(2)], { stdio: 'inherit' });
+process.exit(status ?? 1);

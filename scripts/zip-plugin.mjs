@@ -7,6 +7,6 @@ const folder = 'grafana-plugin/dist';
 const { id } = JSON.parse(readFileSync(join(folder, 'plugin.json'), 'utf8'));
 const files = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
 const entries = files.map((path) => [`${id}/${path.replaceAll(sep, '/')}`, readFileSync(join(folder, path))]);
-const zip = process.argv[2] ?? 'dist/grafana-plugin.zip';
+const zip = 'dist/grafana-plugin.zip';
 mkdirSync(dirname(zip), { recursive: true });
 writeFileSync(zip, zipSync(Object.fromEntries(entries), { os: 3, attrs: 0o100644 * 2 ** 16 }));

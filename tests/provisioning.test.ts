@@ -120,7 +120,7 @@ test("ClickHouse loads Grafana's user with a grant on each view that runs as its
     env: { TURNTREE_SQL_PASSWORD: 'x' },
   });
 
-  const views = read('schema/migrations/002-team.sql').match(/\w+(?= DEFINER = CURRENT_USER SQL SECURITY DEFINER)/g);
+  const views = read('schema/migrations/001-initial.sql').match(/\w+(?= DEFINER = CURRENT_USER SQL SECURITY DEFINER)/g);
   expect(String(grants)).toBe(
     views
       .sort()

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { setFlagsFromString } from 'node:v8';
 import type { Collector } from './collector';
 import { addServeOptions, type ServeOptions } from './serve-options';
 
@@ -8,6 +9,8 @@ const STOP_LIMIT_MS = 25_000;
 export async function launchCollector(options: ServeOptions): Promise<Collector> {
   // The engine's calls each hold one of Node's threads, and files and gzip need theirs too.
   process.env.UV_THREADPOOL_SIZE ??= '12';
+  // Records come in many shapes, so V8 compiles the same code again and again. Inlining doubles that work for no gain.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=0');
   process.umask(0o077);
   return (await import('./collector')).startCollector(options);
 }

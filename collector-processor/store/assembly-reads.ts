@@ -24,7 +24,7 @@ export async function readFacts(db: Database, keys: readonly string[]): Promise<
     'SELECT DISTINCT key FROM facts WHERE key IN {keys:Array(String)}',
     keys,
   );
-  const sql = 'SELECT key, id, fact AS json FROM facts FINAL WHERE key IN {keys:Array(String)}';
+  const sql = 'SELECT key, id, fact AS json FROM facts FINAL PREWHERE key IN {keys:Array(String)}';
   const rows = await selectByKeys<PackedFact & { key: string }>(
     db,
     sql,

@@ -1,4 +1,4 @@
-// Reads of one turn or one session.
+// Reads of one turn or one session. With FINAL, only a PREWHERE spares reading the rows beside those that are wanted.
 import type { TreeSpan, Turn } from '../../schema/turn';
 import { SESSION_PREFIX_LENGTH, sessionPrefix } from '../assemble/ids';
 import type { TextRef } from '../record/text';
@@ -37,7 +37,7 @@ export async function readTurn(db: Database, id: string): Promise<TurnInSession 
 async function readByOurId(db: Database, id: string): Promise<TurnInSession | undefined> {
   if (!/^[0-9a-f]{32}$/.test(id)) return undefined;
   const sql = `SELECT concat('[', toJSONString((id, vendor, session_id)), ',', if(id = {id:String}, ${STORED_TURN}, 'null'), ']')
-    FROM turns FINAL WHERE startsWith(id, {prefix:String}) ORDER BY start, id ${FEW_ROWS}`;
+    FROM turns FINAL PREWHERE startsWith(id, {prefix:String}) ORDER BY start, id ${FEW_ROWS}`;
   const rows = await selectDocs<[[id: string, vendor: string, session: string], StoredTurn | null]>(db, sql, {
     id,
     prefix: id.slice(0, SESSION_PREFIX_LENGTH),
@@ -52,16 +52,18 @@ async function readByOurId(db: Database, id: string): Promise<TurnInSession | un
 
 export function readSessionTurns(db: Database, session: string): Promise<StoredTurn[]> {
   const sql = `SELECT ${STORED_TURN} FROM turns FINAL
-    WHERE startsWith(id, {prefix:String}) AND session_id = {session:String} ORDER BY start, id ${FEW_ROWS}`;
+    PREWHERE startsWith(id, {prefix:String}) WHERE session_id = {session:String} ORDER BY start, id ${FEW_ROWS}`;
   return selectDocs(db, sql, { session, prefix: sessionPrefix(session) });
 }
 
 export function readSpans(db: Database, turnId: string): Promise<StoredSpan[]> {
-  return selectDocs(db, 'SELECT doc FROM spans FINAL WHERE turn_id = {turnId:String}', { turnId });
+  return selectDocs(db, 'SELECT doc FROM spans FINAL PREWHERE turn_id = {turnId:String}', { turnId });
 }
 
 export function readAgentSpans(db: Database, turnId: string): Promise<Extract<StoredSpan, { kind: 'agent' }>[]> {
-  return selectDocs(db, "SELECT doc FROM spans FINAL WHERE turn_id = {turnId:String} AND kind = 'agent'", { turnId });
+  return selectDocs(db, "SELECT doc FROM spans FINAL PREWHERE turn_id = {turnId:String} WHERE kind = 'agent'", {
+    turnId,
+  });
 }
 
 export interface SpanChanges {
@@ -77,7 +79,7 @@ export async function readSpanChanges(db: Database, turnId: string, since: numbe
   const sql = since
     ? `SELECT ${row} FROM spans WHERE turn_id = {turnId:String} AND version > {since:UInt64}
        ORDER BY version DESC LIMIT 1 BY id ${FEW_ROWS}`
-    : `SELECT ${row} FROM spans FINAL WHERE turn_id = {turnId:String}`;
+    : `SELECT ${row} FROM spans FINAL PREWHERE turn_id = {turnId:String}`;
   const changes: SpanChanges = { changed: [], removed: [], version: since };
   for (const [version, span] of await selectDocs<[number, StoredSpan | string]>(db, sql, { turnId, since })) {
     changes.version = Math.max(changes.version, version);
@@ -91,7 +93,7 @@ export async function readSpan(db: Database, turnId: string, id: string): Promis
   return (
     await selectDocs<StoredSpan>(
       db,
-      'SELECT doc FROM spans FINAL WHERE turn_id = {turnId:String} AND id = {id:String}',
+      'SELECT doc FROM spans FINAL PREWHERE turn_id = {turnId:String} AND id = {id:String}',
       { turnId, id },
     )
   )[0];

@@ -1,7 +1,5 @@
 // Mistakes that no unit test shows and that stop a plugin in Grafana.
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { unzipSync } from 'fflate';
@@ -94,11 +92,7 @@ test('the plugin goes through Grafana for requests and routing, and relies on no
 });
 
 test("the zip holds the three plugins in one folder with the app's id", () => {
-  const folder = mkdtempSync(join(tmpdir(), 'turntree-zip-'));
-  const zip = join(folder, 'plugin.zip');
-  execFileSync(process.execPath, ['scripts/zip-plugin.mjs', zip], { cwd: packagePath() });
-  const paths = Object.keys(unzipSync(readFileSync(zip)));
-  rmSync(folder, { recursive: true });
+  const paths = Object.keys(unzipSync(readFileSync(packagePath('dist', 'grafana-plugin.zip'))));
   const files = ['', 'datasource/', 'panel/'].flatMap((place) =>
     ['module.js', 'plugin.json', 'img/logo.svg'].map((name) => place + name),
   );

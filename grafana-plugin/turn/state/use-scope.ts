@@ -9,7 +9,9 @@ import { ENDED_POLL_MS } from './use-live-turn';
 export function useScope(api: Api, turn: TurnReply, agentId?: string): { scope?: Scope; notice?: string } {
   const stored = useMemo(() => scopeOf(turn, turn.spans, agentId), [turn, agentId]);
   const root = stored?.root;
-  const path = root?.role === 'subagent' ? `turns/${turn.id}/agents/${root.id}/transcript` : null;
+  // A vendor that exports no subagents has no drill-in, so its transcript is read for the turn.
+  const reads = root && (root.role === 'subagent' || (turn.vendorInfo.notExported.subagents && root.transcriptPath));
+  const path = reads ? `turns/${turn.id}/agents/${root.id}/transcript` : null;
   const { data, error } = useLoaded(
     path && `${path} ${root?.status}`,
     async (_, signal) => ({ path, ...(await api.get<TranscriptReply>(path!, undefined, signal)) }),
@@ -18,8 +20,8 @@ export function useScope(api: Api, turn: TurnReply, agentId?: string): { scope?:
   const transcript = data?.path === path ? data : undefined;
   const steps = transcript?.steps;
   const scope = useMemo(
-    () => (agentId && steps?.length ? scopeOf(turn, withTranscript(turn.spans, agentId, steps), agentId) : stored),
-    [turn, agentId, steps, stored],
+    () => (root && steps?.length ? scopeOf(turn, withTranscript(turn.spans, root.id, steps), agentId) : stored),
+    [turn, agentId, root, steps, stored],
   );
   return {
     scope,
