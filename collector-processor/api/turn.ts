@@ -1,4 +1,4 @@
-import type { Agent, ChangesReply, MetadataReply, Span, SpanReply, TurnReply } from '../../schema/api';
+import type { Agent, ChangesReply, MetadataReply, Span, SpanReply, TurnReply, VendorInfo } from '../../schema/api';
 import { inTreeOrder } from '../../schema/tree';
 import { Refusal } from '../receive/refusal';
 import type { Database } from '../store/database';
@@ -40,6 +40,13 @@ function resumeCommand({ keys, turn }: StoredTurn): string | null {
   return words?.join(' ') ?? null;
 }
 
+/** A sender that has no adapter of its own goes by its name, as in the lists. */
+function vendorInfoOf({ keys, turn: { vendor } }: StoredTurn): VendorInfo {
+  const adapter = adapterOfKey(keys[0] ?? '');
+  const info = adapter && infoOf(adapter);
+  return info?.id === vendor ? info : { notExported: {}, ...info, id: vendor, label: vendor };
+}
+
 async function excerpted(
   { texts }: ApiContext,
   stored: StoredTurn,
@@ -53,7 +60,6 @@ async function header({ db, texts }: ApiContext, stored: TurnInSession): Promise
   const { turn, keys, version, siblings } = stored;
   const prompts = await texts.excerpts(keys, turn.prompt ? [turn.prompt] : []);
   const index = siblings.indexOf(turn.id);
-  const adapter = adapterOfKey(keys[0] ?? '');
   const summary = await withTimedFindings(db, presentTurn(turn, [...prompts.values()][0]));
   return {
     ...summary,
@@ -64,7 +70,7 @@ async function header({ db, texts }: ApiContext, stored: TurnInSession): Promise
       previousId: siblings[index - 1] ?? null,
       nextId: siblings[index + 1] ?? null,
     },
-    vendorInfo: adapter ? infoOf(adapter) : { id: turn.vendor, label: turn.vendor, notExported: {} },
+    vendorInfo: vendorInfoOf(stored),
     resumeCommand: resumeCommand(stored),
   };
 }

@@ -2,8 +2,7 @@ import type { Adapter } from '../adapter';
 import { extract, type GenAiFact } from './facts';
 import { observe } from './observe';
 
-const NO_CONTENT =
-  'The sender did not export it. Most do once OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT is set to true.';
+const NO_CONTENT = 'Most senders export it once OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT is set to true.';
 
 /** Any sender of the OpenTelemetry GenAI conventions or of OpenInference. It takes what no other adapter owns. */
 export const genai: Adapter<GenAiFact> = {
