@@ -12,6 +12,8 @@ export interface Hook {
   ignores?(payload: JsonObject): boolean;
   /** The folder that the agent works in. */
   folder?(payload: JsonObject): string | undefined;
+  /** The payload with what only this machine can add. It runs while the agent waits, and reads no file. */
+  complete?(payload: JsonObject, home: string): JsonObject;
   /** The payload with no prompt, reply, tool argument or output. */
   minimal(payload: JsonObject): JsonObject;
   /** For an agent that loads a plugin and runs no commands: what the plugin hands to the agent. */

@@ -39,6 +39,21 @@ test('stamps the time, adds the context, masks secrets and sends the saved token
   expect(other.seen[0].headers.authorization).toBeUndefined();
 });
 
+test("finds a Cursor subagent's transcript, whose place names its parent", async () => {
+  const transcript = '.cursor/projects/work-my-shop/agent-transcripts/chat/subagents/child.jsonl';
+  const [machine, sink] = [newMachine({ [transcript]: '' }), await startSink()];
+  for (const conversation_id of ['child', 'chat', '../subagents/child']) {
+    const event = { hook_event_name: 'postToolUse', cursor_version: '3', workspace_roots: ['/work/my.shop'] };
+    const input = JSON.stringify({ ...event, conversation_id, transcript_path: null });
+    await machine.run(['hook', 'cursor', '--endpoint', sink.url], { input });
+    await waitFor(() => sink.seen.some(({ body }) => JSON.parse(body).conversation_id === conversation_id));
+  }
+  const paths = Object.fromEntries(
+    sink.seen.map(({ body }) => JSON.parse(body)).map((sent) => [sent.conversation_id, sent.transcript_path]),
+  );
+  expect(paths).toEqual({ child: machine.path(transcript), chat: null, '../subagents/child': null });
+});
+
 test('exits 0 in silence whatever it is given', async () => {
   const [machine, sink] = [newMachine(), await startSink()];
   const hook = (vendor: string, options) => machine.run(['hook', vendor, '--endpoint', sink.url], options);

@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { homedir } from 'node:os';
 import type { JsonObject } from '../../../schema/json';
 import { asObject, parseEmbedded } from '../../record/values';
 import { messageOf } from '../../user-error';
@@ -38,7 +39,8 @@ async function handle(command: string[]): Promise<void> {
   const connection = connectionOfCommand(command, hook.id);
   const folder = hook.folder?.(payload) ?? process.cwd();
   const traceparent = /^[\da-f-]{55}$/.exec(process.env.TRACEPARENT ?? '')?.[0];
-  const message = messageOfEvent(hook, connection, { payload, folder, time, traceparent });
+  const completed = hook.complete?.(payload, homedir()) ?? payload;
+  const message = messageOfEvent(hook, connection, { payload: completed, folder, time, traceparent });
   if (await sendOrSpool(connection, message, hook.blocksAgent(payload)))
     await deliverInBackground(command, connection.endpoint);
 }

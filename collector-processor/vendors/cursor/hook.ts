@@ -1,5 +1,7 @@
+import type { JsonObject } from '../../../schema/json';
 import { asArray, asString } from '../../record/values';
 import { code, embedded, fields, flag, keepOnly, number, type AllowedFields, type Hook } from '../hook';
+import { findSubagentTranscript } from './find-transcript';
 
 const ALLOWED: AllowedFields = {
   ...fields('hook_event_name', 'conversation_id', 'generation_id', 'session_id', 'transcript_path'),
@@ -31,11 +33,21 @@ const REPLIES = new Map<unknown, string>([
   ['beforeSubmitPrompt', '{"continue":true}'],
 ]);
 
+/** On Windows a root is written as `/c:/work`. */
+function folderOf(payload: JsonObject): string | undefined {
+  return asString(asArray(payload.workspace_roots)?.[0])?.replace(/^\/(?=[a-z]:)/i, '');
+}
+
 export const cursorHook: Hook = {
   id: 'cursor',
   blocksAgent: () => true,
   reply: (payload) => REPLIES.get(payload.hook_event_name) ?? '{}',
-  // On Windows a root is written as `/c:/work`.
-  folder: (payload) => asString(asArray(payload.workspace_roots)?.[0])?.replace(/^\/(?=[a-z]:)/i, ''),
+  folder: folderOf,
+  complete(payload, home) {
+    const [workspace, conversation] = [folderOf(payload), asString(payload.conversation_id)];
+    if (payload.transcript_path || !workspace || !conversation) return payload;
+    const found = findSubagentTranscript(home, workspace, conversation);
+    return found ? { ...payload, transcript_path: found } : payload;
+  },
   minimal: (payload) => keepOnly(payload, ALLOWED),
 };

@@ -8,6 +8,9 @@ import { themedStyles } from '../styles';
 /** A longer text is shown as it was written: parsing it could hold up the page. */
 const MAX_MARKDOWN_LENGTH = 50_000;
 
+/** Some agents answer in JSON, whose indentation Markdown would drop. */
+const STARTS_AS_JSON = /^\s*(\[\s*)?\{\s*"/;
+
 /** Any other target, such as a path in the repository, would lead nowhere from here. */
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
@@ -44,6 +47,8 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
         {({ error }) =>
           error || text.length > MAX_MARKDOWN_LENGTH ? (
             <p>{text}</p>
+          ) : STARTS_AS_JSON.test(text) ? (
+            <pre>{text}</pre>
           ) : (
             <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
               {text}
