@@ -58,7 +58,7 @@ export function TurnPrompt({ turn, children }: { turn: TurnSummary; children?: R
       path={turnPath(id)}
       prompt={wokenBy ? `The background subagent ${wokenBy.name} finished` : prompt}
       expired={turn.promptExpired}
-      fallback={`Turn ${id.slice(0, 8)}`}
+      fallback={`Turn ${id.slice(-8)}`}
       vendor={vendorOf(vendor)}
     >
       {origin === 'agent' && <Chip icon="bolt" text="started by the agent" />}

@@ -1,4 +1,5 @@
 // Loaded into a built collector with `--require`. It adds faults that no input can cause, each set off by a word.
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- `--require` takes only CommonJS
 const Module = require('node:module');
 
 globalThis.withFaults = (adapter) => ({
