@@ -39,6 +39,13 @@ test('a record that makes an adapter throw costs only itself, is reported, and c
   expect((await collector.get('status')).unread).toEqual([]);
 });
 
+test('a decoding thread that dies asks its senders to try again, and is replaced', async () => {
+  const reply = await collector.post(logsRequest([prompt('s', 'thread-ending')], CLAUDE));
+  expect([reply.status, reply.headers.get('retry-after')]).toEqual([503, '1']);
+  await collector.ingest([logsRequest([prompt('s', 'after', 1)], CLAUDE)]);
+  expect(await prompts()).toEqual(['after']);
+});
+
 test('a session that cannot be assembled holds up no other, is reported, and shows after a fix', async () => {
   await collector.ingest([logsRequest([prompt('unobservable', 'stuck'), prompt('other', 'beside')], CLAUDE)]);
   await collector.ingest([logsRequest([prompt('later', 'later')], CLAUDE)]);

@@ -55,7 +55,7 @@ export function spanRecord(span: Wire, scope: string | undefined): RecordContent
     parentSpanId: idOf(span.parentSpanId, 16, 'parentSpanId'),
     scope,
     attributes: attributesOf(span.attributes),
-    status: code ? { code, message: textOf(status?.message) } : undefined,
+    status: code || textOf(status?.message) ? { code, message: textOf(status?.message) } : undefined,
     events: events.length ? events.map(eventOf) : undefined,
     rest:
       kind || traceState || links.length

@@ -36,7 +36,7 @@ function isLong(value: unknown): value is Long {
 
 /** The exact digits of a 64-bit integer. */
 function digitsOf(value: unknown, field: string): string {
-  if (typeof value === 'string' && /^-?\d{1,20}$/.test(value)) return value;
+  if (typeof value === 'string' && /^-?\d{1,20}$/.test(value)) return value[0] === '0' ? String(BigInt(value)) : value;
   if (isLong(value))
     return String((BigInt(value.unsigned ? value.high >>> 0 : value.high) << 32n) | BigInt(value.low >>> 0));
   const number = typeof value === 'string' && value.trim() ? Number(value) : value;

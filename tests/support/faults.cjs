@@ -6,6 +6,7 @@ globalThis.withFaults = (adapter) => ({
   ...adapter,
   extract(record, keep) {
     if (JSON.stringify(record.attributes).includes('unextractable')) throw new Error('A fault in extract.');
+    if (JSON.stringify(record.attributes).includes('thread-ending')) process.exit(1);
     return adapter.extract(record, keep);
   },
   observe(facts) {
