@@ -32,7 +32,19 @@ test('a search finds exactly the turns that hold the text, in any letter case', 
     ),
   ]);
 
-  const wanted = [...fc.sample(words(2), { seed: 2, numRuns: 40 }), 'ART', 'tograph', 'éCLAIR', 'clai', '本', 'absent'];
+  const wanted = [
+    ...fc.sample(words(2), { seed: 2, numRuns: 40 }),
+    'ART',
+    'tograph',
+    'éCLAIR',
+    'clai',
+    '本',
+    'absent',
+    '-CART ',
+    '.js-',
+    ' tax.',
+  ];
+  for (const text of prompts.slice(0, 30)) wanted.push(text.slice(1, -1).toUpperCase().replaceAll('SS', 'ß'));
   for (const q of wanted.map((text) => text.trim()).filter(Boolean)) {
     const holding = prompts.filter((text) => text.toLowerCase().includes(q.toLowerCase())).reverse();
     expect([q, await promptsFound(q)]).toEqual([q, holding]);

@@ -5,6 +5,9 @@ import { select, type Database, type Params } from './database';
 /** The text index finds any piece of a word that is this long, by reading its list of words. */
 const INDEXED_PIECE = /[A-Za-z0-9]{3,}/g;
 const MAX_PIECES = 4;
+/** Words inside a phrase are whole, and the index finds those more exactly. To it, all but ASCII are letters. */
+const WHOLE_WORD = /(?<=[^A-Za-z0-9\u0080-\uffff])[A-Za-z0-9]+(?=[^A-Za-z0-9\u0080-\uffff])/g;
+const MAX_WORDS = 32;
 /** By default the engine gives up on the index sooner, and reads every text. */
 export const SEARCH_SETTINGS =
   'SETTINGS text_index_like_min_pattern_length = 3, text_index_like_max_postings_to_read = 5000';
@@ -22,13 +25,16 @@ export interface Search {
 
 /** Undefined if nothing can match. */
 export async function prepareSearch(db: Database, q: string): Promise<Search | undefined> {
-  const pieces = [...new Set(q.match(INDEXED_PIECE))].sort((a, b) => b.length - a.length).slice(0, MAX_PIECES);
+  const words = [...new Set(q.match(WHOLE_WORD))].slice(0, MAX_WORDS).map((word) => word.toLowerCase());
+  const pieces = [...new Set(q.replace(WHOLE_WORD, '').match(INDEXED_PIECE))].slice(0, MAX_PIECES);
   const patterns = [...new Set([...pieces, q])].map((text) => `%${text.replace(/[\\%_]/g, '\\$&')}%`);
-  const params = { q, ...Object.fromEntries(patterns.map((pattern, i) => [`pattern${i}`, pattern])) };
-  const tests = patterns.map((_, i) => `text ILIKE {pattern${i}:String}`);
+  const params = { q, words, ...Object.fromEntries(patterns.map((pattern, i) => [`pattern${i}`, pattern])) };
+  const hasWords = words.length ? 'hasAllTokens(text, {words:Array(String)})' : '1';
+  const holds = (count: number): string =>
+    [hasWords, ...patterns.slice(0, count).map((_, i) => `text ILIKE {pattern${i}:String}`)].join(' AND ');
 
   const sql = `SELECT count() AS count, 'texts' AS of
-      FROM (SELECT 1 FROM texts WHERE ${tests.slice(0, pieces.length).join(' AND ') || 1} LIMIT ${MANY_TEXTS})
+      FROM (SELECT 1 FROM texts WHERE ${holds(pieces.length)} LIMIT ${MANY_TEXTS})
     UNION ALL SELECT count(), 'turns' FROM turns WHERE startsWith(id, {prefix:String}) ${SEARCH_SETTINGS}`;
   const counts = await select<{ count: number; of: string }>(db, sql, { ...params, prefix: sessionPrefix(q) });
   const [texts, sessionTurns] = ['texts', 'turns'].map((of) => counts.find((row) => row.of === of)?.count);
@@ -36,7 +42,7 @@ export async function prepareSearch(db: Database, q: string): Promise<Search | u
   if (!texts && !mayBeId) return undefined;
 
   const holdsText = (among: string): string =>
-    `arrayExists(ref -> ref IN (SELECT id FROM texts WHERE ${among} AND ${tests.join(' AND ')}), text_ids)`;
+    `arrayExists(ref -> ref IN (SELECT id FROM texts WHERE ${among} AND ${holds(patterns.length)}), text_ids)`;
   return {
     params,
     isCommon: texts === MANY_TEXTS,
