@@ -27,14 +27,17 @@ export interface Search {
 export async function prepareSearch(db: Database, q: string): Promise<Search | undefined> {
   const words = [...new Set(q.match(WHOLE_WORD))].slice(0, MAX_WORDS).map((word) => word.toLowerCase());
   const pieces = [...new Set(q.replace(WHOLE_WORD, '').match(INDEXED_PIECE))].slice(0, MAX_PIECES);
-  const patterns = [...new Set([...pieces, q])].map((text) => `%${text.replace(/[\\%_]/g, '\\$&')}%`);
-  const params = { q, words, ...Object.fromEntries(patterns.map((pattern, i) => [`pattern${i}`, pattern])) };
-  const hasWords = words.length ? 'hasAllTokens(text, {words:Array(String)})' : '1';
-  const holds = (count: number): string =>
-    [hasWords, ...patterns.slice(0, count).map((_, i) => `text ILIKE {pattern${i}:String}`)].join(' AND ');
+  const params: Params = { q, words, pattern: `%${q.replace(/[\\%_]/g, '\\$&')}%` };
+  pieces.forEach((piece, i) => (params[`piece${i}`] = `%${piece.toLowerCase()}%`));
+  const indexed = [
+    words.length ? 'hasAllTokens(lower(text), {words:Array(String)})' : '1',
+    ...pieces.map((_, i) => `lower(text) LIKE {piece${i}:String}`),
+  ].join(' AND ');
+  // The index alone answers for a single piece, and then no text is read.
+  const exact = pieces[0] === q ? indexed : `${indexed} AND text ILIKE {pattern:String}`;
 
   const sql = `SELECT count() AS count, 'texts' AS of
-      FROM (SELECT 1 FROM texts WHERE ${holds(pieces.length)} LIMIT ${MANY_TEXTS})
+      FROM (SELECT 1 FROM texts WHERE ${indexed} LIMIT ${MANY_TEXTS})
     UNION ALL SELECT count(), 'turns' FROM turns WHERE startsWith(id, {prefix:String}) ${SEARCH_SETTINGS}`;
   const counts = await select<{ count: number; of: string }>(db, sql, { ...params, prefix: sessionPrefix(q) });
   const [texts, sessionTurns] = ['texts', 'turns'].map((of) => counts.find((row) => row.of === of)?.count);
@@ -42,7 +45,7 @@ export async function prepareSearch(db: Database, q: string): Promise<Search | u
   if (!texts && !mayBeId) return undefined;
 
   const holdsText = (among: string): string =>
-    `arrayExists(ref -> ref IN (SELECT id FROM texts WHERE ${among} AND ${holds(patterns.length)}), text_ids)`;
+    `arrayExists(ref -> ref IN (SELECT id FROM texts WHERE ${among} AND ${exact}), text_ids)`;
   return {
     params,
     isCommon: texts === MANY_TEXTS,

@@ -59,7 +59,7 @@ CREATE TABLE IF NOT EXISTS texts (
   key String CODEC(ZSTD(1)),
   id String,
   text String CODEC(ZSTD(1)),
-  INDEX words text TYPE text(tokenizer = splitByNonAlpha, preprocessor = lower(text))
+  INDEX words lower(text) TYPE text(tokenizer = splitByNonAlpha)
 )
 ENGINE = ReplacingMergeTree
 ORDER BY (key, id)
