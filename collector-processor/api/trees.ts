@@ -35,17 +35,18 @@ export class Trees {
 
   /** A turn, and its spans as a JSON list in tree order. */
   async open(id: string): Promise<{ stored: TurnInSession; spans: string } | undefined> {
-    const kept = this.cache.get(id);
+    const atFirst = this.cache.get(id);
     const [stored, early] = await Promise.all([
       readTurn(this.db, id),
-      readSpanChanges(this.db, id, kept?.version ?? 0),
+      readSpanChanges(this.db, id, atFirst?.version ?? 0),
     ]);
     if (!stored) return undefined;
     const { turn, keys, version } = stored;
     const openStatus = statusOf('open', turn.end, Date.now());
+    const kept = this.cache.get(turn.id);
     const known = kept?.openStatus === openStatus ? kept : undefined;
     // Spans that were read before the turn may lack some of its version, and polling would then miss those.
-    const isEarlyEnough = known === kept && early.version >= version;
+    const isEarlyEnough = turn.id === id && known === atFirst && early.version >= version;
     const { changed, removed } = isEarlyEnough ? early : await readSpanChanges(this.db, turn.id, known?.version ?? 0);
 
     const [agents, spans] = [new Map(known?.agents), new Map(known?.spans)];

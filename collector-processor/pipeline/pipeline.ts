@@ -6,7 +6,8 @@ import type { Journal, Segment } from './journal';
 
 /** A round starts when nothing has arrived for a moment, or when the first record has waited long enough. */
 const QUIET_MS = 10;
-const MAX_WAIT_MS = 200;
+const MAX_WAIT_MS = 150;
+const SLOW_ROUND_MS = 200;
 /** Agents at work do not send this much between two rounds. A backfill does, and is better served by fewer rounds. */
 const FLOOD_BYTES = 2 << 20;
 const FLOOD_QUIET_MS = 80;
@@ -29,6 +30,7 @@ export class Pipeline {
   private lastArrival = 0;
   private stopAt = Infinity;
   private roundStart = Infinity;
+  private restUntil = 0;
 
   constructor(
     private readonly journal: Journal,
@@ -122,6 +124,9 @@ export class Pipeline {
         await this.destination.store(await this.journal.read(segment));
         await this.journal.remove(segment);
         this.storeError = null;
+        // A huge session makes every round slow. A rest leaves time to receive.
+        const now = performance.now();
+        this.restUntil = now + 2 * (now - this.roundStart - SLOW_ROUND_MS);
         this.roundStart = Infinity;
       } catch (error) {
         if (this.storeError === null)
@@ -137,8 +142,9 @@ export class Pipeline {
   private async gather(): Promise<void> {
     const start = this.journal.newest?.opened ?? performance.now();
     while (!this.journal.hasClosedSegment) {
-      const deadline = start + (this.journal.bytes > FLOOD_BYTES ? MAX_FLOOD_WAIT_MS : MAX_WAIT_MS);
-      const quietMs = this.journal.bytes > FLOOD_BYTES ? FLOOD_QUIET_MS : QUIET_MS;
+      const [waitMs, quietMs] =
+        this.journal.bytes > FLOOD_BYTES ? [MAX_FLOOD_WAIT_MS, FLOOD_QUIET_MS] : [MAX_WAIT_MS, QUIET_MS];
+      const deadline = Math.max(start + waitMs, this.restUntil);
       if (performance.now() >= Math.min(deadline, this.lastArrival + quietMs)) return;
       await sleep(QUIET_MS);
     }

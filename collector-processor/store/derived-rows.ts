@@ -15,7 +15,7 @@ const FIGURES = [
   ...['cost_usd', 'cost_estimated', 'cost_partial', 'partial'],
 ];
 
-/** In the order of writing: a turn's row appears only once its spans are there. */
+/** In the order of writing. */
 export const DERIVED_TABLES = {
   spans: {
     key: ['turn_id', 'id'],

@@ -14,7 +14,7 @@ import { RowFiles } from './row-files';
 import { formatCell, quoted } from './tsv';
 
 const DATABASE = 'turntree';
-const CONNECTIONS = { read: 3, write: 1, upkeep: 1 };
+const CONNECTIONS = { read: 3, write: 2, upkeep: 1 };
 
 /** The engine's caches default to gigabytes each, and it would keep deleted rows on disk for minutes. */
 const ENGINE_CONFIG = `<clickhouse>

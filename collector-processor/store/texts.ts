@@ -45,7 +45,9 @@ export class Texts {
   private async read(keys: readonly string[], refs: readonly TextRef[], column: string): Promise<Map<TextRef, string>> {
     const sql = `SELECT id, ${column} AS part FROM texts WHERE key IN {keys:Array(String)} AND id IN {ids:Array(String)}`;
     const texts = new Map<TextRef, string>();
-    for (const ids of chunked(sortedUnique(refs), 4 * MAX_LIST_PARAM)) {
+    // References are short, and only a server limits a parameter's size.
+    const atOnce = (this.db.kind === 'server' ? 4 : 40) * MAX_LIST_PARAM;
+    for (const ids of chunked(sortedUnique(refs), atOnce)) {
       for (const someKeys of chunked(sortedUnique(keys), MAX_LIST_PARAM)) {
         for (const { id, part } of await select<{ id: TextRef; part: string }>(this.db, sql, { keys: someKeys, ids }))
           texts.set(id, part);

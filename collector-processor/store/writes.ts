@@ -1,3 +1,4 @@
+import { groupBy } from '../record/collections';
 import type { Fact } from '../vendors/adapter';
 import type { Database } from './database';
 import { DERIVED_TABLES, type DerivedRow, type DerivedTable } from './derived-rows';
@@ -11,7 +12,7 @@ const BOOKKEEPING = ['home', 'digest', 'version', 'is_deleted'];
 
 /** Gathers the rows of one round of assembly, and writes each table once. */
 export class Writes {
-  /** Source tables stand first: derived rows must never be there without their facts. */
+  /** In the order of writing. */
   private readonly inserts: { table: string; columns: readonly string[]; lines: Lines }[] = [];
   private readonly records = this.open('records', RECORD_COLUMNS);
   private readonly tombstones = this.open('tombstones', TOMBSTONE_COLUMNS);
@@ -84,10 +85,17 @@ export class Writes {
     this.resources.keepOnly((line) => resources.has(line.slice(0, line.indexOf('\t'))));
   }
 
+  /** Derived rows must never be there without their facts, nor a turn without its spans. */
   async commit(db: Database): Promise<void> {
-    for (const { table, columns, lines } of this.inserts) {
-      const rows = lines.buffers();
-      if (rows.length) await db.insert(table, columns, rows);
+    const stageOf = (table: string): number => (table === 'turns' ? 2 : Number(table in DERIVED_TABLES));
+    for (const stage of groupBy(this.inserts, ({ table }) => stageOf(table)).values()) {
+      const inserts = stage.map(async ({ table, columns, lines }) => {
+        const rows = lines.buffers();
+        if (rows.length) await db.insert(table, columns, rows);
+      });
+      // None may still be under way when a failed round is tried again.
+      await Promise.allSettled(inserts);
+      await Promise.all(inserts);
     }
   }
 }
