@@ -1,10 +1,14 @@
 // How quickly the turn page shows a large turn and answers a key, in a real browser against a real collector.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { APP, launchBrowser, openViewer } from '../tests/support/browser';
 import { startCollector } from '../tests/support/collector';
 import { deepTurn, wideTurn } from '../tests/support/made-turn';
+import { longTurn } from './load/sessions';
 
 const OPENINGS = 3;
+/** For the merges that follow a large ingest. */
+const QUIET_MS = 3000;
 const PRESSES = 15;
 
 const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
@@ -64,7 +68,10 @@ async function measure(page: Page, turnId: string) {
   };
   const keys = (...cycle: string[]) => timed(page, PRESSES, (round) => press(page, cycle[round % cycle.length]));
   await page.getByRole('table').waitFor();
-  const opening = await timed(page, OPENINGS, () => open(page, `${APP}/turn/${turnId}?tab=waterfall`), leave);
+  const click = () => open(page, `${APP}/turn/${turnId}?tab=waterfall`);
+  const first = await timed(page, 1, click);
+  await leave();
+  const again = await timed(page, OPENINGS, click, leave);
   const requests = await page.evaluate(
     (id) =>
       performance.getEntriesByType('resource').flatMap(({ name, duration }) => (name.endsWith(id) ? duration : [])),
@@ -73,7 +80,8 @@ async function measure(page: Page, turnId: string) {
   const [nextRow, nextError] = [await keys('j'), await keys('n')];
   await press(page, 'Home');
   return {
-    opening,
+    'first opening': first,
+    again,
     'of it the request': median(requests),
     'next row': nextRow,
     'next error': nextError,
@@ -82,20 +90,24 @@ async function measure(page: Page, turnId: string) {
 }
 
 export async function benchPage() {
+  const made = (turn) => ({ id: turn.traceId, requests: turn.flush() });
   const turns = {
-    '140 rows': wideTurn(140),
-    '14,000 rows': wideTurn(14_000),
-    '140,000 rows': wideTurn(140_000),
-    '150 agents deep': deepTurn(150),
+    '140 spans': made(wideTurn(140)),
+    '14,000 records of Claude Code': longTurn(14_000, { seed: 1 }),
+    '14,000 spans': made(wideTurn(14_000)),
+    '140,000 spans': made(wideTurn(140_000)),
+    '150 agents deep': made(deepTurn(150)),
   };
   const collector = await startCollector();
   const browser = await launchBrowser();
   const table = {};
   try {
     for (const [name, turn] of Object.entries(turns)) {
-      await collector.ingest(turn.flush(), 2);
+      await collector.ingest(turn.requests, 2);
+      const [{ id }] = (await collector.get(`turns?q=${turn.id}`)).turns;
+      await sleep(QUIET_MS);
       const { page, problems } = await openViewer(browser, collector, 'sessions');
-      table[name] = await measure(page, turn.traceId);
+      table[name] = await measure(page, id);
       if (problems.length) throw new Error(`The page failed on ${name}: ${problems.join('\n')}`);
       await page.close();
     }
