@@ -13,7 +13,7 @@ const MINUTES = Number(process.env.TURNTREE_BENCH_SOAK_MINUTES ?? 20);
 const SEED = Number(process.env.TURNTREE_BENCH_SOAK_SEED ?? 1);
 const OPEN_SESSIONS = 40;
 const SENDERS = 16;
-/** About 600 records a second in the steady run. */
+/** About 1,000 records a second in the steady run. */
 const STEADY_REQUESTS_A_SECOND = 200;
 const LONGEST_LIFE_MS = 3000;
 const SAMPLES = 20;
