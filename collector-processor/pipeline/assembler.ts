@@ -1,6 +1,5 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { AssembledTurn } from '../assemble/assemble';
 import { MAX_SESSION_FACTS } from '../record/limits';
 import { readHighestVersion } from '../store/assembly-reads';
 import type { Database } from '../store/database';
@@ -17,14 +16,8 @@ const BREATHE_MS = 100;
 const MAX_FAILURES_KEPT = 100;
 const MAX_KNOWN_RESOURCES = 100_000;
 
-export interface Round {
-  batches: readonly Batch[];
-  /** The turns whose rows changed. */
-  turns: AssembledTurn[];
-}
-
 /** Stores batches and all that follows from them. Storing a batch twice changes nothing. */
-export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
+export class Assembler extends EventEmitter<{ stored: [readonly Batch[]]; purged: [] }> {
   /** Why a group could not be assembled, by one of its keys. */
   readonly failures = new Map<string, string>();
   private readonly groups: Groups;
@@ -61,7 +54,6 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
   }
 
   private async storeNow(batches: readonly Batch[]): Promise<void> {
-    let turns: AssembledTurn[];
     let purged: string[];
     try {
       const tombstones = (this.tombstones ??= await Tombstones.read(this.db));
@@ -70,7 +62,7 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
       const keys = [...new Set(batches.flatMap(keysIn))];
       await this.groups.load(keys);
       for (const batch of batches) this.absorb(batch, tombstones, writes);
-      turns = await this.reassemble(new Set(keys.map((key) => this.groups.of(key))), tombstones, writes);
+      await this.reassemble(new Set(keys.map((key) => this.groups.of(key))), tombstones, writes);
       purged = [...keys, ...batches.flatMap((batch) => [...batch.keys])].filter((key) => tombstones.coversKey(key));
       if (purged.length) writes.dropKeys(purged);
       await writes.commit(this.db);
@@ -79,7 +71,7 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
       throw error;
     }
     this.groups.trim(batches.reduce((sum, batch) => sum + batch.count, 0));
-    this.emit('stored', { batches, turns });
+    this.emit('stored', batches);
     if (!purged.length) return;
     this.forget();
     this.emit('purged');
@@ -119,14 +111,13 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
     }
   }
 
-  private async reassemble(groups: Iterable<Group>, tombstones: Tombstones, writes: Writes): Promise<AssembledTurn[]> {
-    const changed: AssembledTurn[][] = [];
+  private async reassemble(groups: Iterable<Group>, tombstones: Tombstones, writes: Writes): Promise<void> {
     let lastBreath = performance.now();
     for (const group of groups) {
       if (!group.stale) continue;
       group.stale = false;
       try {
-        changed.push(writeDifferences(group, tombstones, writes));
+        writeDifferences(group, tombstones, writes);
         for (const key of this.failures.keys()) if (group.keys.has(key)) this.failures.delete(key);
       } catch (error) {
         // Its facts are stored and its old rows stay. No other session waits for it.
@@ -136,7 +127,6 @@ export class Assembler extends EventEmitter<{ stored: [Round]; purged: [] }> {
       await breathe();
       lastBreath = performance.now();
     }
-    return changed.flat();
   }
 }
 

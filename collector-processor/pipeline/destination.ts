@@ -25,7 +25,7 @@ export function failedSessionsOf(assembler?: Assembler): Backlog['failedSessions
 
 /** The embedded store has one collector, which assembles straight from its journal. */
 export function embeddedDestination(db: Database, onStored: (batches: readonly Batch[]) => void): Destination {
-  const assembler = new Assembler(db).on('stored', ({ batches }) => onStored(batches));
+  const assembler = new Assembler(db).on('stored', onStored);
   return {
     isShared: false,
     store: (batches) => assembler.store(batches),

@@ -34,28 +34,22 @@ function withoutPurged(turns: AssembledTurn[], group: Group, tombstones: Tombsto
   return kept;
 }
 
-/** Writes the rows that differ from the store's and retracts those that are gone. Returns the turns that changed. */
-export function writeDifferences(group: Group, tombstones: Tombstones, writes: Writes): AssembledTurn[] {
+/** Writes the rows that differ from the store's and retracts those that are gone. */
+export function writeDifferences(group: Group, tombstones: Tombstones, writes: Writes): void {
   const adapter = adapterOfKey(group.home);
   const assembled = adapter
     ? assemble(adapter, group.facts.values(), group.facts.size < MAX_SESSION_FACTS ? [] : [TOO_LARGE])
     : [];
-  const turns = withoutPurged(assembled, group, tombstones, writes).map((turn) => ({ turn, rows: derivedRows(turn) }));
+  const rows = withoutPurged(assembled, group, tombstones, writes).flatMap(derivedRows);
   const { home, written } = group;
   const current: Record<DerivedTable, Map<string, string>> = { spans: new Map(), agents: new Map(), turns: new Map() };
-  const changed = new Set<AssembledTurn>();
 
-  for (const { turn, rows } of turns) {
-    for (const row of rows) {
-      current[row.table].set(row.key, row.digest);
-      if (written[row.table].get(row.key) === row.digest) continue;
-      writes.addDerived(home, row);
-      changed.add(turn);
-    }
+  for (const row of rows) {
+    current[row.table].set(row.key, row.digest);
+    if (written[row.table].get(row.key) !== row.digest) writes.addDerived(home, row);
   }
   for (const table of TABLES) {
     for (const key of written[table].keys()) if (!current[table].has(key)) writes.retract(home, table, key);
     written[table] = current[table];
   }
-  return [...changed];
 }
