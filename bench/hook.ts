@@ -4,11 +4,10 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BIN, removeFolder, scratchFolder, startCollector } from '../tests/support/collector';
+import { median } from './measure/timing';
 
 const RUNS = 60;
 const TARGET_MS = 20;
-
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
 
 export async function benchHook(): Promise<void> {
   const home = scratchFolder();

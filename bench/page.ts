@@ -5,13 +5,12 @@ import { APP, launchBrowser, openViewer } from '../tests/support/browser';
 import { startCollector } from '../tests/support/collector';
 import { deepTurn, wideTurn } from '../tests/support/made-turn';
 import { longTurn } from './load/sessions';
+import { median } from './measure/timing';
 
 const OPENINGS = 3;
 /** For the merges that follow a large ingest. */
 const QUIET_MS = 3000;
 const PRESSES = 15;
-
-const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 
 /** Runs each step, and gives the medians of the time that it reports and of the page's own CPU time, as `wall (CPU)`. */
 async function timed(page: Page, rounds: number, step: (round: number) => Promise<number>, reset = async () => {}) {
@@ -29,7 +28,7 @@ async function timed(page: Page, rounds: number, step: (round: number) => Promis
     cpu.push((await cpuMs()) - before);
   }
   await devtools.detach();
-  return `${median(wall)} (${median(cpu)})`;
+  return `${Math.round(median(wall))} (${Math.round(median(cpu))})`;
 }
 
 /** From a click on a link to the turn until its first rows are painted. */
@@ -82,7 +81,7 @@ async function measure(page: Page, turnId: string) {
   return {
     'first opening': first,
     again,
-    'of it the request': median(requests),
+    'of it the request': Math.round(median(requests)),
     'next row': nextRow,
     'next error': nextError,
     'collapse or expand all': await keys('ArrowLeft', 'ArrowRight'),
